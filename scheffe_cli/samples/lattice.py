@@ -1,0 +1,49 @@
+"""The evenly spaced values that rounded data lie on."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+
+import numpy as np
+
+from scheffe_cli.arrays import Bools, Floats
+
+# A share of one step that is taken for float noise.
+NOISE = 1e-6
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """The points offset + k * step. Cell k is [point - step/2, point + step/2)."""
+
+    step: float
+    offset: float = 0.0
+    stated: bool = False
+    """Whether the user gave the step, as opposed to its being detected."""
+
+    def cell(self, x: Floats) -> Floats:
+        """The number of the cell that holds x, as a float so that infinities pass through."""
+        # The nudge keeps a decimal that lies on an edge, such as 0.15 at step 0.1, in the upper cell.
+        return np.floor((x - self.offset) / self.step + (0.5 + 1e-9))
+
+    def point(self, cell: Floats) -> Floats:
+        """The cell's value: at step 0.1, cell 3 is 0.3 as typed, not 0.30000000000000004."""
+        step, offset, denominator = self._as_fractions
+        return (cell * step + offset) / denominator
+
+    def lower_edge(self, cell: Floats) -> Floats:
+        return self.point(cell - 0.5)
+
+    def holds(self, x: Floats) -> Bools:
+        """Whether x is a point of the lattice, up to float noise."""
+        noise = np.maximum(NOISE * self.step, 2 * np.spacing(np.abs(x)))
+        return np.abs(x - self.point(self.cell(x))) <= noise
+
+    @cached_property
+    def _as_fractions(self) -> tuple[float, float, float]:
+        step, offset = Fraction(str(self.step)), Fraction(str(self.offset))
+        denominator = lcm(step.denominator, offset.denominator)
+        if denominator > 10**15:
+            return self.step, self.offset, 1.0
+        return float(step * denominator), float(offset * denominator), float(denominator)
