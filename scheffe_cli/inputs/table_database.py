@@ -1,0 +1,56 @@
+"""A duckdb connection that stays offline, in bounded memory, and can be watched and interrupted."""
+
+import glob
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from scheffe_cli.progress import advance
+
+Database = duckdb.DuckDBPyConnection
+
+
+@contextmanager
+def connected(scratch: Path) -> Iterator[Database]:
+    database = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "memory_limit": "400MB",
+            "temp_directory": str(scratch / "spill"),
+        }
+    )
+    try:
+        # Each thread needs its own buffers, which must fit in the memory limit.
+        threads = database.execute("SELECT current_setting('threads')").fetchall()[0][0]
+        database.execute(f"SET threads = {min(threads, 4)}")
+        database.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+        yield database
+    finally:
+        database.close()
+
+
+def run(database: Database, task: str, query: str) -> None:
+    """Run a query that may be long. This thread stays free to report progress and take Ctrl-C."""
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(database.execute, query)
+        try:
+            while wait([running], timeout=0.1).not_done:
+                advance(task, max(database.query_progress(), 0), 100)
+        finally:
+            while not running.done():
+                database.interrupt()
+                wait([running], timeout=0.01)
+        running.result()
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def file_literal(path: Path) -> str:
+    """A path as SQL that is neither a pattern nor a URL."""
+    return literal(glob.escape(str(path.absolute())))

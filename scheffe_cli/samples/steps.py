@@ -1,0 +1,68 @@
+"""Arithmetic on lengths that are known only up to float noise."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+# A match is believed only when chance would give it this many times less often than not.
+_CONFIDENCE = 100
+
+
+class Length(NamedTuple):
+    value: float
+    error: float
+
+
+def common_step(a: Length, b: Length) -> Length | None:
+    """The greatest length that divides both, or None when it would be lost in their noise."""
+    return _decimal_step(a, b) or _euclid(a, b)
+
+
+def _decimal_step(a: Length, b: Length) -> Length | None:
+    """Exact for decimals, however many steps long they are."""
+    first, second = _as_decimal(a), _as_decimal(b)
+    if first is None or second is None:
+        return None
+    exponent = min(first[1], second[1])
+    digits = math.gcd(*(digits * 10 ** (power - exponent) for digits, power in (first, second)))
+    return Length(float(f"{digits}e{exponent}"), 0.0) if digits else None
+
+
+def _as_decimal(length: Length) -> tuple[int, int] | None:
+    """The digits and exponent of a decimal that matches the length too well for chance."""
+    error = max(length.error, math.ulp(length.value))
+    exponent = math.ceil(math.log10(error * _CONFIDENCE))
+    if not -300 < exponent < 300:
+        return None
+    rounded = round(length.value, -exponent)
+    if abs(rounded - length.value) > error:
+        return None
+    return round(rounded / 10.0**exponent), exponent
+
+
+def _euclid(a: Length, b: Length) -> Length | None:
+    (long, long_error), (short, short_error) = max(a, b), min(a, b)
+    while short > 10 * _CONFIDENCE * short_error and long < short * 1e15:
+        rest = abs(math.remainder(long, short))
+        rest_error = long_error + round(long / short) * max(short_error, math.ulp(short))
+        if rest <= rest_error:
+            return Length(short, short_error) if rest_error * _CONFIDENCE < short else None
+        long, long_error, short, short_error = short, short_error, rest, rest_error
+    return None
+
+
+def simplest(length: Length) -> Fraction | None:
+    """The short decimal or simple fraction that a length stands for, if there is one."""
+    if decimal := _as_decimal(length):
+        digits, exponent = decimal
+        candidates = [digits * Fraction(10) ** exponent]
+        if digits % 100 == 0:
+            return candidates[0]
+    else:
+        candidates = []
+    error = max(length.error, math.ulp(length.value))
+    if (largest := int(min(_CONFIDENCE * error, 2.0) ** -0.5)) >= 1:
+        fraction = Fraction(length.value).limit_denominator(largest)
+        if abs(fraction - length.value) <= error:
+            return fraction
+    return candidates[0] if candidates else None
