@@ -39,6 +39,11 @@ def is_number(text: str) -> bool:
     return number(text.replace(",", ".")) is not None
 
 
+def is_meant_as_number(text: str) -> bool:
+    """Whether the text is a number in any form, even one that we do not read."""
+    return bool(_MEANT_AS_NUMBER.search(text) or _INFINITY.fullmatch(text))
+
+
 def is_missing_number(text: str) -> bool:
     return text.lower() in MISSING_NUMBERS
 
@@ -54,7 +59,7 @@ def holds_labels(kind: Kind, numbers: float, texts: Mapping[str, int]) -> bool:
     lead = -numbers
     for text, count in texts.items():
         if not is_missing_number(text):
-            lead += -count if _MEANT_AS_NUMBER.search(text) or _INFINITY.fullmatch(text) else count
+            lead += -count if is_meant_as_number(text) else count
     return lead > 0
 
 
@@ -71,7 +76,7 @@ def number_fault(text: str, decimal_comma: bool = False) -> str:
         return f"{fault}. Save the numbers without thousands separators."
     if len(words := text.split()) > 1 and any(map(is_number, words)):
         return f"{fault}. Remove any units; for aligned columns use --delimiter whitespace."
-    if _MEANT_AS_NUMBER.search(text):
+    if is_meant_as_number(text):
         return f"{fault}. Save plain numbers, without units, currency signs or date formats."
     return f"{fault}. Correct it, or write NA to skip it."
 

@@ -1,5 +1,6 @@
 """Samples from lists, arrays and Series."""
 
+import math
 from collections import Counter
 from decimal import Decimal
 from numbers import Real
@@ -50,6 +51,8 @@ def _one_column(data: ArrayLike, name: str) -> NDArray[Any]:
         items = np.asarray(data)
     except ValueError:
         raise InputError(f"{name} has rows of different lengths. Pass one column.") from None
+    if items.dtype.kind == "U" and not isinstance(data, np.ndarray):
+        items = np.asarray(data, dtype=object)  # Keeps a NaN among labels from becoming "nan".
     if items.ndim == 2 and items.shape[1] == 1:
         items = items[:, 0]
     if items.ndim != 1:
@@ -77,10 +80,11 @@ def _number(item: object) -> float | None:
 
 
 def _text(item: object) -> str:
-    """The item as a file would hold it. NaN and pandas.NA print as markers of missing values."""
+    """The item as a file would hold it. pandas.NA prints as a marker of missing values."""
     if isinstance(item, bytes):
         return item.decode(errors="backslashreplace").strip()
-    return "" if item is None else str(item).strip()
+    is_gap = item is None or (isinstance(item, float) and math.isnan(item))
+    return "" if is_gap else str(item).strip()
 
 
 def _texts(items: NDArray[Any], weights: Ints) -> Counter[str]:

@@ -15,7 +15,8 @@ from scheffe_cli.inputs.tally import DISTINCT_VALUES, Run, in_order
 from scheffe_cli.progress import advance
 
 ROWS_SORTED_IN_MEMORY = DISTINCT_VALUES
-ROWS_FETCHED = 2**21
+ROWS_IN_A_RUN = 2**21
+ROWS_FETCHED = 2**18
 _SPACES = literal(" \t\n\xa0")
 
 
@@ -50,7 +51,8 @@ class Cells:
         self._weight = "weight" if self._weighted else "1"
         self._group = "name" if self._grouped else "NULL::VARCHAR"
         self._drawn = f"value IS NOT NULL AND {self._weight} > 0"
-        self._sorted_rows: int | None = None
+        self._columns = "value, weight" if self._weighted else "value"
+        self._is_sorted = False
         self._fetched: Run = (np.empty(0), None)
         self._fetched_from = 0
         try:
@@ -96,6 +98,14 @@ class Cells:
             FROM cells WHERE weight IS NULL GROUP BY 1""").fetchall():
             self.groups[name].bad_count = row, text.strip()
 
+    def last_row_if_sum(self) -> int | None:
+        """The last row, if its count (or, without counts, its value) is the sum of the others."""
+        column = "weight" if self._weighted else "value"
+        [(row, is_sum)] = self._database.execute(f"""
+            SELECT max(rowid), abs(2 * arg_max({column}, rowid) / sum({column}) - 1) < 1e-4
+            FROM cells""").fetchall()
+        return row if is_sum and row > 1 else None
+
     def runs(self, start: int, stop: int) -> Iterator[Run]:
         """The numbers in this range of rows, once sorted by group and value."""
         while start < stop:
@@ -107,22 +117,33 @@ class Cells:
             start += len(values[part])
 
     def _fetch(self, start: int) -> Run:
-        columns = "value, weight" if self._weighted else "value"
-        drawn = f"SELECT {columns} FROM cells WHERE {self._drawn}"
-        if self._sorted_rows is None:
-            self._sorted_rows = sum(group.rows for group in self.groups.values())
-            if not self._grouped and self._sorted_rows <= ROWS_SORTED_IN_MEMORY:
-                return in_order(*self._arrays(drawn))
+        rows = sum(group.rows for group in self.groups.values())
+        if not self._grouped and rows <= ROWS_SORTED_IN_MEMORY:
+            return in_order(*self._arrays("cells", 0, rows))
+        if not self._is_sorted:
             order = "name, value" if self._grouped else "value"
-            run(self._database, "Sorting", f"CREATE TABLE sorted AS {drawn} ORDER BY {order}")
-        advance("Counting", start, self._sorted_rows)
-        return self._arrays(
-            f"FROM sorted WHERE rowid >= {start} AND rowid < {start + ROWS_FETCHED}"
-        )
+            drawn = f"SELECT {self._columns} FROM cells WHERE {self._drawn} ORDER BY {order}"
+            run(self._database, "Sorting", f"CREATE TABLE sorted AS {drawn}")
+            self._is_sorted = True
+        advance("Counting", start, rows)
+        return self._arrays("sorted", start, min(ROWS_IN_A_RUN, rows - start))
 
-    def _arrays(self, query: str) -> Run:
-        arrays = self._database.execute(query).fetchnumpy()
-        return np.asarray(arrays["value"]), np.asarray(arrays["weight"]) if self._weighted else None
+    def _arrays(self, table: str, start: int, rows: int) -> Run:
+        """So many drawn rows, fetched in small lots because duckdb holds a lot twice."""
+        values = np.empty(rows)
+        counts = np.empty(rows, np.int64) if self._weighted else None
+        filled = 0
+        while filled < rows:
+            stop = start + ROWS_FETCHED
+            lot = self._database.execute(f"""
+                SELECT {self._columns} FROM {table}
+                WHERE rowid >= {start} AND rowid < {stop} AND {self._drawn}""").fetchnumpy()
+            size = min(len(lot["value"]), rows - filled)
+            values[filled : filled + size] = lot["value"][:size]
+            if counts is not None:
+                counts[filled : filled + size] = lot["weight"][:size]
+            start, filled = stop, filled + size
+        return values, counts
 
 
 def _parsing_query(scan: Scan, parse_numbers: bool) -> str:
@@ -152,6 +173,8 @@ def _number(scan: Scan, column: int) -> str:
     if column in scan.numeric:
         return f"c{column}::DOUBLE"
     text = f"c{column}::VARCHAR"
+    if scan.is_plain and not scan.decimal_comma:
+        return f"try_cast({text} AS DOUBLE)"
     # duckdb would take 2024_01 for 202401, and +-1 for -1.
     refused = f"contains({text}, '_') OR starts_with({text}, '+-')"
     if scan.decimal_comma:

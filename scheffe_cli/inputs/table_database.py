@@ -25,9 +25,10 @@ def connected(scratch: Path) -> Iterator[Database]:
     )
     try:
         # Each thread needs its own buffers, which must fit in the memory limit.
-        threads = database.execute("SELECT current_setting('threads')").fetchall()[0][0]
-        database.execute(f"SET threads = {min(threads, 4)}")
-        database.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+        database.execute("""
+            SET threads = least(current_setting('threads'), 4);
+            SET enable_progress_bar_print = false;
+            SET enable_progress_bar = true""")
         yield database
     finally:
         database.close()
@@ -49,6 +50,12 @@ def run(database: Database, task: str, query: str) -> None:
 
 def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
+
+
+def duckdb_can_name(path: Path) -> bool:
+    """Its paths must be Unicode, and its patterns take a backslash for a separator."""
+    name = path.absolute().as_posix()
+    return name.isprintable() and "\\" not in name
 
 
 def file_literal(path: Path) -> str:

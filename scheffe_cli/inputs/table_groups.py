@@ -26,6 +26,9 @@ def samples_of(database: Database, scan: Scan, kind: Kind, resolution: float | N
     groups = cells.groups
     if not groups:
         raise InputError("There are no samples: the table has no rows.")
+    if scan.ends_in_total() and (row := cells.last_row_if_sum()) is not None:
+        place = scan.places([row])[row]
+        raise InputError(f"{place}: this is the total of the rows above, not a sample. Remove it.")
     labelled = {
         name for name, each in groups.items() if holds_labels(kind, each.numbers, each.texts)
     }
@@ -73,7 +76,7 @@ def _bad_cells(scan: Scan, groups: dict[str | None, Group], labelled: set[str | 
             faults[name] = group.bad_count[0], count_fault(group.bad_count[1])
         elif text is not None and name not in labelled:
             row = group.first_rows[text]
-            advice = _ABOVE_THE_DATA if row == 0 and scan.columns.by is None else ""
+            advice = _ABOVE_THE_DATA if row < 3 and scan.columns.by is None else ""
             faults[name] = row, number_fault(text, scan.decimal_comma) + advice
     places = scan.places(row for row, _ in faults.values())
     return {name: InputError(f"{places[row]}: {fault}") for name, (row, fault) in faults.items()}

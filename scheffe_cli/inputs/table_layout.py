@@ -10,7 +10,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.inputs.cells import Kind, is_missing_number, is_number, quoted
+from scheffe_cli.inputs.cells import (
+    Kind,
+    holds_labels,
+    is_meant_as_number,
+    is_missing_number,
+    is_number,
+    quoted,
+)
 from scheffe_cli.inputs.table_columns import Columns, choose_columns, is_position, named
 from scheffe_cli.inputs.table_options import TableOptions
 from scheffe_cli.inputs.table_source import records
@@ -85,7 +92,7 @@ def _first_row(lines: list[str], options: TableOptions, kind: Kind) -> tuple[int
         is_label = isinstance(kind, frozenset) and text in kind
         if is_label or (text.strip(DELIMITERS + " ") and not is_comment):
             return start, _delimiter(lines[start:], options)
-    raise InputError("There are no samples: the input is empty.")
+    raise InputError("There are no samples: the input is empty, or starts with only comments.")
 
 
 def _named_header(lines: list[str], options: TableOptions) -> tuple[int, str] | None:
@@ -96,7 +103,7 @@ def _named_header(lines: list[str], options: TableOptions) -> tuple[int, str] | 
     word = max(re.findall(r"\w+", names[0].casefold()), key=len, default="")
     mentions = [i for i, line in enumerate(lines[:_TITLE_LINES]) if word in line.casefold()]
     found = []
-    for start in mentions[:20]:
+    for start in mentions[:200]:
         delimiter = _delimiter(lines[start:], options)
         header, *below = _rows(lines[start:], delimiter, 20)
         matches = named(names[0], header)
@@ -136,13 +143,13 @@ def _is_header(first: list[str], below: Rows, columns: Columns, kind: Kind) -> b
         if cell and (heads_numbers or from_pandas):
             raise _header_in_doubt(cell)
         return heads_numbers
-    if heads_numbers or kind == "numbers":
+    if heads_numbers or not holds_labels(kind, 0, Counter(cells)):
         return True
     if cell in cells:
         return False
     # A word that is seen once is a header, unless the labels below are often seen once too.
     seen_once = sum(n == 1 and _is_word(text) for text, n in Counter(cells).items())
-    if kind == "either" and seen_once > len(cells) / 100 and not any(map(is_number, cells)):
+    if kind == "either" and seen_once > len(cells) / 100:
         raise _header_in_doubt(cell)
     return True
 
@@ -155,7 +162,7 @@ def _header_in_doubt(cell: str) -> InputError:
 
 
 def _is_word(cell: str) -> bool:
-    is_value = is_number(cell) or is_missing_number(cell) or cell.lower().lstrip("+-") == "inf"
+    is_value = is_meant_as_number(cell) or is_missing_number(cell)
     return not is_value and any(map(str.isalpha, cell))
 
 

@@ -14,7 +14,7 @@ from scheffe_cli.errors import InputError
 from scheffe_cli.inputs import table_source as source
 from scheffe_cli.inputs.cells import Kind, is_number, quoted
 from scheffe_cli.inputs.table_columns import Columns, choose_columns
-from scheffe_cli.inputs.table_database import Database, file_literal, literal
+from scheffe_cli.inputs.table_database import Database, duckdb_can_name, file_literal, literal
 from scheffe_cli.inputs.table_layout import find_layout
 from scheffe_cli.inputs.table_options import TableOptions
 
@@ -30,10 +30,16 @@ class Scan:
     decimal_comma: bool
     numeric: frozenset[int] = frozenset()
     """The columns that are stored as numbers, and need no parsing."""
+    is_plain: bool = False
+    """Whether duckdb's parsing of numbers needs no guards, which double its time."""
 
     def places(self, rows: Iterable[int]) -> dict[int, str]:
         """Where the user finds each of these rows."""
         return {row: f"row {row + 1}" for row in rows}
+
+    def ends_in_total(self) -> bool:
+        """Whether the last row calls itself a total, as those of spreadsheets and `wc` do."""
+        return False
 
     def explain(self, failure: str) -> InputError:
         """duckdb's failure to scan the rows, in our words."""
@@ -50,6 +56,12 @@ class TextScan(Scan):
     def places(self, rows: Iterable[int]) -> dict[int, str]:
         lines = source.lines_of(rows, self.file, self.delimiter)
         return {row: f"line {self.lines_above + line}" for row, line in lines.items()}
+
+    def ends_in_total(self) -> bool:
+        with self.file.open("rb") as text:
+            text.seek(max(self.file.stat().st_size - 4096, 0))
+            last_line = text.read().rstrip().rpartition(b"\n")[2]
+        return re.search(rb"(?i)\b(totals?|sum)\b", last_line) is not None
 
     def explain(self, failure: str) -> InputError:
         if "Expected Number of Columns" in failure and (ragged := self._ragged_row()):
@@ -92,8 +104,10 @@ def scan_of(
         size = path.stat().st_size if path is not None and path.is_file() else None
         if not source.is_parquet(stream):
             return _text_scan(stream, size, scratch / "rows.csv", options, kind)
-        if path is None or size is None or not isinstance(stream.raw, io.BufferedReader):
-            path = scratch / "rows.parquet"  # Parquet is read from its end, which a pipe lacks.
+        # Parquet is read from its end, which pipes and gzip lack.
+        is_seekable = size is not None and isinstance(stream.raw, io.BufferedReader)
+        if path is None or not is_seekable or not duckdb_can_name(path):
+            path = scratch / "rows.parquet"
             with path.open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
     return _parquet_scan(database, path, options)
@@ -108,7 +122,7 @@ def _text_scan(
         lines = list(islice(head, 2000))
         layout = find_layout(lines, options, kind)
         body = "".join(lines[layout.lines_above :]) + head.read()
-        source.write_rows(chain([body], blocks), layout.delimiter, file, size)
+        is_plain = source.write_rows(chain([body], blocks), layout.delimiter, file, size)
     finally:
         blocks.close()
     columns = ", ".join(f"c{i}: 'VARCHAR'" for i in range(layout.width))
@@ -124,6 +138,7 @@ def _text_scan(
         layout.columns,
         layout.name,
         layout.decimal_comma,
+        is_plain=is_plain,
         file=file,
         delimiter=layout.delimiter,
         width=layout.width,

@@ -102,17 +102,23 @@ def _single_spaced(block: str) -> str:
     return block.replace("\n ", "\n").replace(" \n", "\n").removeprefix(" ")
 
 
-def write_rows(blocks: Iterable[str], delimiter: str, target: Path, size: int | None) -> None:
-    """Write the text, emptying each line that holds only spaces and delimiters."""
+def write_rows(blocks: Iterable[str], delimiter: str, target: Path, size: int | None) -> bool:
+    """Write the text, emptying each line that holds only spaces and delimiters.
+
+    Returns whether it is plain: free of whatever duckdb's own parsing of numbers gets wrong.
+    """
     padding = f" \t{delimiter}"
     blank_row = re.compile(f"\n[{re.escape(padding)}]+(?=\n)")
-    written = 0
+    written, is_plain = 0, True
     with target.open("wb") as file:
         for block in blocks:
             if any(mark in block for mark in padding):
                 block = blank_row.sub("\n", "\n" + block)[1:]
             written += file.write(block.encode(errors="replace"))
             advance("Reading", written, size if size and written <= size else None)
+            is_plain = is_plain and block.isascii() and "_" not in block
+            is_plain = is_plain and not ("+" in block and "+-" in block)
+    return is_plain
 
 
 def records(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:

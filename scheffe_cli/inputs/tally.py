@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +21,18 @@ Run = tuple[Floats, Ints | None]
 """Values, and how many draws each stands for (None: one each)."""
 
 
+class _Piece(NamedTuple):
+    """A stretch of a Sample: distinct values, and the draws below each and below the end."""
+
+    values: Floats
+    cumulative: Ints
+
+
 def in_order(values: Floats, counts: Ints | None) -> Run:
+    """The run sorted, in place where it can be: fresh memory costs as much as sorting."""
     if counts is None:
-        return np.sort(values), None
+        values.sort()
+        return values, None
     order = np.argsort(values)
     return values[order], counts[order]
 
@@ -33,29 +43,20 @@ def numeric_sample(
     """The sample of n draws that arrive in ascending order, a run at a time."""
     _check_size(n, missing)
     stride = -(-n // ORDER_STATISTICS)
-    # Each piece holds values, and the rank of the last draw of each.
-    pieces: list[tuple[Floats, Ints]] = []
+    pieces: list[_Piece] = []
     distinct, seen, last, thinned = 0, 0, np.nan, 0
-    for values, counts in runs:
-        ranks = np.arange(1, len(values) + 1) if counts is None else np.cumsum(counts)
-        ranks += seen
-        values, ranks = _merge_ties(values, ranks)
-        pieces.append((values, ranks))
-        distinct += len(values) - int(values[0] == last)
-        seen, last = int(ranks[-1]), values[-1]
-        while distinct > DISTINCT_VALUES and thinned < len(pieces):
-            pieces[thinned] = _order_statistics(*pieces[thinned], stride, n, pieces[:thinned])
-            thinned += 1
-    if len(pieces) > 1:
-        pieces = [_merge_ties(*map(np.concatenate, zip(*pieces, strict=True)))]
-    values, ranks = pieces.pop()
-    sample = Sample(
-        values + 0.0,  # Makes -0.0 into 0.0.
-        np.concatenate(([0], ranks)),
-        column=column,
-        missing=missing,
-        rank_error=(stride - 1) / n if thinned else 0.0,
-    )
+    for run in runs:
+        piece = _counted(*run, seen)
+        distinct += len(piece.values) - int(piece.values[0] == last)
+        seen, last = int(piece.cumulative[-1]), piece.values[-1]
+        pieces.append(piece)
+        if distinct > DISTINCT_VALUES:
+            pieces[thinned:] = [_order_statistics(each, stride, n) for each in pieces[thinned:]]
+            thinned = len(pieces)
+    values, cumulative = _joined(pieces)
+    values += 0.0  # Makes -0.0 into 0.0.
+    rank_error = (stride - 1) / n if thinned else 0.0
+    sample = Sample(values, cumulative, column=column, missing=missing, rank_error=rank_error)
     # Thinning makes every value look repeated.
     if resolution is None and distinct == n:
         return sample
@@ -88,21 +89,34 @@ def _check_size(n: int, missing: int) -> None:
         raise InputError("There are no samples. Give at least one value, with a count above 0.")
 
 
-def _merge_ties(values: Floats, ranks: Ints) -> tuple[Floats, Ints]:
-    is_last = np.append(values[1:] != values[:-1], True)
-    return (values, ranks) if is_last.all() else (values[is_last], ranks[is_last])
+def _counted(values: Floats, counts: Ints | None, seen: int) -> _Piece:
+    is_new = np.ones(len(values) + 1, dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=is_new[1:-1])
+    cumulative = np.flatnonzero(is_new) if counts is None else np.append(0, counts.cumsum())[is_new]
+    cumulative += seen
+    return _Piece(values if len(cumulative) > len(values) else values[is_new[:-1]], cumulative)
 
 
-def _order_statistics(
-    values: Floats, ranks: Ints, stride: int, n: int, earlier: list[tuple[Floats, Ints]]
-) -> tuple[Floats, Ints]:
-    """The draws of rank 1, 1 + stride, ... and n that lie in this piece."""
-    taken = max((int(kept[-1]) for _, kept in earlier if len(kept)), default=1 - stride)
-    wanted = np.arange(taken + stride, ranks[-1] + 1, stride)
-    if ranks[-1] == n:
-        wanted = np.append(wanted, n)
-    return (
-        _merge_ties(values[ranks.searchsorted(wanted)], wanted)
-        if len(wanted)
-        else (values[:0], wanted)
-    )
+def _order_statistics(piece: _Piece, stride: int, n: int) -> _Piece:
+    """The draws of rank 1, 1 + stride, ... and n, each standing for those since the one before."""
+    low, high = piece.cumulative[[0, -1]].tolist()
+    ranks = np.arange(low + 1 + -low % stride, high + 1, stride)
+    if high == n:
+        ranks = np.append(ranks, n)
+    previous = (low - 1) // stride * stride + 1 if low else 0
+    values = piece.values[piece.cumulative.searchsorted(ranks) - 1]
+    return _counted(values, np.diff(ranks, prepend=previous), previous)
+
+
+def _joined(pieces: list[_Piece]) -> _Piece:
+    """One piece of them all. The list is emptied on the way, to free its memory."""
+    if len(pieces) == 1:
+        return pieces.pop()
+    most = sum(len(piece.values) for piece in pieces)
+    values, cumulative, end = np.empty(most), np.zeros(most + 1, np.int64), 0
+    while pieces:
+        piece = pieces.pop(0)
+        start = end - int(end > 0 and values[end - 1] in piece.values[:1])
+        end = start + len(piece.values)
+        values[start:end], cumulative[start + 1 : end + 1] = piece.values, piece.cumulative[1:]
+    return _Piece(values[:end], cumulative[: end + 1])

@@ -15,7 +15,7 @@ from scheffe_cli.arrays import Bools, Floats, Ints
 from scheffe_cli.errors import InputError
 from scheffe_cli.samples.lattice import NOISE, Lattice
 from scheffe_cli.samples.sample import Sample
-from scheffe_cli.samples.steps import Length, common_step, simplest
+from scheffe_cli.samples.steps import Length, common_step, simplest, very_simple
 
 STRAY_SHARE = 0.01
 """The share of draws that may lie off the lattice."""
@@ -103,7 +103,11 @@ def _detected(draws: _Draws) -> Lattice | None:
     if not 1e-290 < typical_gap < 1e290 or np.isinf(gaps[-1]):
         return None
     best, best_rank = None, (False, 0.0)
+    size = float(np.abs(common).max())
     for noise in _noises(draws.values, typical_gap):
+        # More noise can reveal a coarser step only if the step found so far was that noise.
+        if best_rank > (True, 4 * noise(size)):
+            continue
         for lattice, on in _ever_finer(draws, common, noise):
             if not draws.mostly_on(lattice, on) or _is_float32_grid(lattice, draws.values):
                 continue
@@ -113,14 +117,11 @@ def _detected(draws: _Draws) -> Lattice | None:
             if len(held) < 3 or held[:-2].sum() < off:
                 continue
             # Beside a spike, 1% of the draws may be much of the rest: then try a finer step.
-            is_clear = bool(off <= 0.1 * (held[:-1].sum() + off))
+            is_clear = bool(off <= 3 * STRAY_SHARE * (held[:-1].sum() + off))
             if (is_clear, lattice.step * (1 - NOISE)) > best_rank:
                 best, best_rank = lattice, (is_clear, lattice.step)
             if is_clear:
                 break
-        # Allowing more noise can find a coarser step only where this one leaves gaps.
-        if best_rank >= (True, typical_gap / 100):
-            break
     return best
 
 
@@ -161,9 +162,10 @@ def _ever_finer(draws: _Draws, common: Floats, noise: Noise) -> Iterator[tuple[L
     if elected is None:
         return
     step, anchor = elected
+    reach = float(np.abs(draws.values - anchor).max())
     for _ in range(_REFINEMENTS):
         step = _sharpened(step, anchor, draws.values, noise)
-        lattice = _lattice(step, anchor, noise)
+        lattice = _lattice(step, anchor, noise, reach)
         on = lattice.holds(draws.values)
         yield lattice, on
         if on.all():
@@ -226,8 +228,10 @@ def _sharpened(step: Length, anchor: float, values: Floats, noise: Noise) -> Len
     return step
 
 
-def _lattice(step: Length, anchor: float, noise: Noise) -> Lattice:
-    if exact := simplest(step):
+def _lattice(step: Length, anchor: float, noise: Noise, reach: float) -> Lattice:
+    # A cleaner step may drift from the measured one, but only by noise at the farthest value.
+    drift = NOISE / 2 * step.value * min(step.value / reach, 1)
+    if exact := very_simple(Length(step.value, drift)) or simplest(step):
         return Lattice(float(exact), _offset(anchor, exact, noise(anchor)))
     cells = abs(round(anchor / step.value))
     if abs(math.remainder(anchor, step.value)) <= noise(anchor) + cells * step.error:
@@ -240,4 +244,5 @@ def _offset(anchor: float, step: Fraction, error: float) -> float:
     offset = float(Fraction(anchor) % step)
     if min(offset, float(step) - offset) <= max(error, NOISE * float(step)):
         return 0.0
-    return float(simplest(Length(offset, error)) or offset)
+    clean = very_simple(Length(offset, NOISE / 100 * float(step)))
+    return float(clean or simplest(Length(offset, error)) or offset)

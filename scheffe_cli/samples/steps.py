@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-# A match is believed only when chance would give it this many times less often than not.
+# A match is believed when the noise is this many times smaller than what it is matched to.
 _CONFIDENCE = 100
 
 
@@ -52,17 +52,23 @@ def _euclid(a: Length, b: Length) -> Length | None:
 
 
 def simplest(length: Length) -> Fraction | None:
-    """The short decimal or simple fraction that a length stands for, if there is one."""
-    if decimal := _as_decimal(length):
-        digits, exponent = decimal
-        candidates = [digits * Fraction(10) ** exponent]
-        if digits % 100 == 0:
-            return candidates[0]
-    else:
-        candidates = []
+    """The decimal or fraction that matches a length too well for chance, if there is one."""
+    digits, exponent = _as_decimal(length) or (0, 0)
+    decimal = digits * Fraction(10) ** exponent or None
+    if decimal and digits % _CONFIDENCE == 0:
+        return decimal
     error = max(length.error, math.ulp(length.value))
-    if (largest := int(min(_CONFIDENCE * error, 2.0) ** -0.5)) >= 1:
-        fraction = Fraction(length.value).limit_denominator(largest)
-        if abs(fraction - length.value) <= error:
-            return fraction
-    return candidates[0] if candidates else None
+    return _as_fraction(length.value, error, int((_CONFIDENCE * error) ** -0.5)) or decimal
+
+
+def very_simple(length: Length) -> Fraction | None:
+    """A decimal of three digits, or a fraction such as 1/60, that is within the error."""
+    decimal = f"{length.value:.3g}"
+    if abs(float(decimal) - length.value) <= length.error:
+        return Fraction(decimal)
+    return _as_fraction(length.value, min(length.error, 1e-8), 100)
+
+
+def _as_fraction(value: float, error: float, largest_denominator: int) -> Fraction | None:
+    fraction = Fraction(value).limit_denominator(max(largest_denominator, 1))
+    return fraction if abs(fraction - value) <= error else None
