@@ -1,4 +1,6 @@
-"""Names for the array types used everywhere."""
+"""Array types, and the few array idioms that every part shares."""
+
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,3 +8,22 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def floats(*values: float) -> Floats:
+    return np.array(values, dtype=np.float64)
+
+
+def take_rows(array: _Array, rows: Ints) -> _Array:
+    """Rows of a batch. An array of one row is shared by all members, and stays as it is."""
+    return array if len(array) == 1 else array[rows]  # type: ignore[return-value]
+
+
+def tidy(x: Floats) -> Floats:
+    """Remove float noise past the 14th digit, so that 0.1 + 0.2 is the 0.3 that a user types."""
+    with np.errstate(all="ignore"):
+        scale = 10.0 ** np.clip(13 - np.floor(np.log10(np.abs(x))), 0, 22)
+        rounded = np.rint(x * scale) / scale
+        return np.where(np.abs(rounded - x) <= 4 * np.spacing(np.abs(x)), rounded, x)

@@ -1,0 +1,1 @@
+"""Probability distributions, in batches: one object holds many members of one shape."""

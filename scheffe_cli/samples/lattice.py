@@ -35,9 +35,21 @@ class Lattice:
     def lower_edge(self, cell: Floats) -> Floats:
         return self.point(cell - 0.5)
 
+    def edge_after(self, x: Floats, *, strict: bool) -> Floats:
+        """The edge below which values round to at most x; when strict, to less than x."""
+        cell = self.cell(x)
+        point = self.point(cell)
+        return self.lower_edge(cell + (point < x if strict else point <= x))
+
     def holds(self, x: Floats) -> Bools:
         """Whether x is a point of the lattice, up to float noise."""
-        noise = np.maximum(NOISE * self.step, 2 * np.spacing(np.abs(x)))
+        size = np.abs(x)
+        # A fraction that float32 holds exactly has probably been through it.
+        with np.errstate(over="ignore"):
+            was_float32 = (size.astype(np.float32) == size) & (size != np.floor(size))
+        spacing = np.spacing(size)
+        noise = np.where(was_float32, np.minimum(2**29 * spacing, self.step / 50), 2 * spacing)
+        noise = np.maximum(noise, NOISE * self.step)
         return np.abs(x - self.point(self.cell(x))) <= noise
 
     @cached_property

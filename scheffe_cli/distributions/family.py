@@ -1,0 +1,126 @@
+"""The shape that every family of distributions has."""
+
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
+from math import inf
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+
+from scheffe_cli.arrays import Bools, Floats, Ints, take_rows
+from scheffe_cli.distributions.domains import Domain
+from scheffe_cli.distributions.sketch import Sketch
+
+Kind = Literal["continuous", "whole", "atoms"]
+Number = Floats | float
+Guess = Mapping[str, Number]
+ScipyCall = tuple[str, Mapping[str, Number]]
+Rule = tuple[Bools, str]
+
+FAMILIES: dict[str, type["Family"]] = {}
+
+
+class Family:
+    """A batch of m members of one family. Subclassing with a `name` registers the family.
+
+    A parameter has shape (m,), or (1,) when all members share it. The last axis of x runs over
+    the members. The formulas are only ever given an x inside the support.
+    """
+
+    name: ClassVar[str]
+    parameters: ClassVar[Mapping[str, Domain]]
+    defaults: ClassVar[Mapping[str, float]] = {}
+    kind: ClassVar[Kind] = "continuous"
+    rarity: ClassVar[float] = 2.0
+    """The log-likelihood by which a fit must beat the plainest family to be named instead."""
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls) and not cls.name.startswith("scipy."):
+            FAMILIES[cls.name] = cls
+
+    def __init__(self, values: Mapping[str, Floats]) -> None:
+        vars(self).update(values)
+
+    def take(self, rows: Ints) -> Self:
+        taken = copy(self)
+        vars(taken).update({key: take_rows(value, rows) for key, value in vars(self).items()})
+        return taken
+
+    def rules(self) -> Iterator[Rule]:
+        """Conditions that tie parameters together: who meets each, and how to say it."""
+        yield from ()
+
+    def support(self) -> tuple[Number, Number]:
+        return -inf, inf
+
+    def corners(self) -> Floats | None:
+        """Points inside the support where the density jumps or bends, shaped (points, m)."""
+        return None
+
+    def logpdf(self, x: Floats) -> Floats:
+        """The log density; for a family on the whole numbers, the log probability."""
+        raise NotImplementedError
+
+    def cdf(self, x: Floats) -> Floats:
+        raise NotImplementedError
+
+    def sf(self, x: Floats) -> Floats:
+        return 1 - self.cdf(x)
+
+    def ppf(self, q: Floats) -> Floats:
+        raise NotImplementedError
+
+    def rough_ppf(self, q: Floats) -> Floats:
+        """Points spread like the quantiles, for where a cheap approximation will do."""
+        return self.ppf(q)
+
+    def moments(self) -> tuple[Number, Number]:
+        """The mean and the variance; not finite where they do not exist."""
+        raise NotImplementedError
+
+    def verified(self) -> Self:
+        """The same members, set to refuse rather than return a wrong probability."""
+        return self
+
+    def as_scipy(self) -> ScipyCall | None:
+        """The scipy.stats name and keywords of the same distribution."""
+        return None
+
+    @classmethod
+    def guess(cls, data: Sketch) -> Guess:
+        """Parameters from which a fit to the data can start."""
+        raise NotImplementedError
+
+
+class WholeFamily(Family):
+    """A family on the whole numbers, whose quantiles are found by search from `rough_ppf`."""
+
+    kind = "whole"
+
+    def support(self) -> tuple[Number, Number]:
+        return 0.0, inf
+
+    def ppf(self, q: Floats) -> Floats:
+        low, high = self.support()
+
+        def reached(k: Floats) -> Bools:
+            return (k >= high) | ((k >= low) & ~(self.cdf(np.clip(k, low, high)) < q))
+
+        return _least_whole(reached, np.clip(np.floor(self.rough_ppf(q)), low, high))
+
+
+def _least_whole(reached: Callable[[Floats], Bools], start: Floats) -> Floats:
+    """The least whole number at which a rising test holds: gallop from the start, then bisect."""
+    above = np.minimum(start, 1e300)
+    stride = np.maximum(1.0, np.spacing(above))
+    below = above - stride
+    while (short := ~reached(above) & (above < 1e300)).any():
+        below, above = np.where(short, above, below), above + short * stride
+        stride = stride * (1 + short)
+    while (past := reached(below)).any():
+        below, above = below - past * stride, np.where(past, below, above)
+        stride = stride * (1 + past)
+    while ((below < (middle := np.floor(below / 2 + above / 2))) & (middle < above)).any():
+        holds = reached(middle)
+        below, above = np.where(holds, below, middle), np.where(holds, middle, above)
+    return above

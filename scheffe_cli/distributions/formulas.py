@@ -1,0 +1,56 @@
+"""Formulas that several families share."""
+
+from math import log, pi
+
+import numpy as np
+from scipy import special
+
+from scheffe_cli.arrays import Floats
+
+LOG_ROOT_TWO_PI = log(2 * pi) / 2
+
+# Above this shape scipy's incomplete gamma function stops its series early in the lower tail,
+# while Wilson and Hilferty's cube root is right to 1e-8.
+_LARGE_SHAPE = 1e6
+
+
+def bent_log(z: Floats, xi: Floats) -> Floats:
+    """log(1 + xi z) / xi, which is z at xi = 0."""
+    return np.where(xi == 0, z, np.log1p(np.maximum(xi * z, -1)) / xi)
+
+
+def bent_exp(t: Floats, xi: Floats) -> Floats:
+    """The inverse of `bent_log`."""
+    return np.where(xi == 0, t, np.expm1(xi * t) / xi)
+
+
+def gamma_tail(shape: Floats, x: Floats, *, upper: bool) -> Floats:
+    """The standard gamma distribution's mass below x, or above it."""
+    incomplete = special.gammaincc if upper else special.gammainc
+    large = shape > _LARGE_SHAPE
+    if not large.any():
+        return incomplete(shape, x)
+    z = 3 * np.sqrt(shape) * (np.expm1(np.log1p((x - shape) / shape) / 3) + 1 / (9 * shape))
+    return np.where(
+        large, special.ndtr(-z if upper else z), incomplete(np.where(large, 1, shape), x)
+    )
+
+
+def gamma_logpdf(shape: Floats, x: Floats) -> Floats:
+    """The standard gamma log density."""
+    plain: Floats = special.xlogy(shape - 1, x) - x - special.gammaln(shape)
+    large = shape > _LARGE_SHAPE
+    if not large.any():
+        return plain
+    # Stirling's form, in which the huge terms have already cancelled.
+    excess = (x - shape) / shape
+    stirling = (shape - 1) * np.log1p(excess) - shape * excess - np.log(shape) / 2
+    return np.where(large, stirling - LOG_ROOT_TWO_PI - 1 / (12 * shape), plain)
+
+
+def rough_gamma_ppf(shape: Floats, q: Floats) -> Floats:
+    """The larger of Wilson and Hilferty's quantile and the lower tail's power law."""
+    cube = shape * (1 - 1 / (9 * shape) + special.ndtri(q) / (3 * np.sqrt(shape))) ** 3
+    rough: Floats = np.maximum(cube, np.exp((np.log(q) + special.gammaln(shape + 1)) / shape))
+    small = shape < 0.5
+    return np.where(small, special.gammaincinv(shape, q), rough) if small.any() else rough

@@ -1,0 +1,21 @@
+"""Families by name."""
+
+from scheffe_cli.distributions import bounded, counts, half_line, real_line, tabular  # noqa: F401
+from scheffe_cli.distributions.family import FAMILIES, Family
+from scheffe_cli.distributions.foreign import foreign_family
+from scheffe_cli.distributions.model import Mixture
+from scheffe_cli.errors import InputError, suggestion
+
+# The families that are not mixtures of others.
+NAMED_FAMILIES = {name: family for name, family in FAMILIES.items() if family is not Mixture}
+
+_OTHER_NAMES = {"gaussian": "normal", "norm": "normal", "student": "t", "student-t": "t"}
+
+
+def family_named(name: str) -> type[Family]:
+    if name.startswith("scipy."):
+        return foreign_family(name.removeprefix("scipy."))
+    if name not in FAMILIES:
+        hint = suggestion(_OTHER_NAMES.get(name.lower(), name), FAMILIES)
+        raise InputError(f"unknown family {name[:60]!r}. {hint}")
+    return FAMILIES[name]

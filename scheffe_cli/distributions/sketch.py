@@ -1,0 +1,44 @@
+"""A few robust figures of the data, from which each family guesses where to start a fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scheffe_cli.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Sketch:
+    values: Floats
+    """The data's quantiles at evenly spaced levels, with far outliers left out."""
+
+    def quantile(self, share: float) -> float:
+        return float(self.values[round(share * (len(self.values) - 1))])
+
+    @property
+    def median(self) -> float:
+        return self.quantile(0.5)
+
+    @property
+    def mean(self) -> float:
+        return float(self.values.mean())
+
+    @property
+    def sd(self) -> float:
+        return float(self.values.std()) or abs(self.median) * 1e-3 or 1.0
+
+    @property
+    def iqr(self) -> float:
+        return self.quantile(0.75) - self.quantile(0.25) or self.sd
+
+    @property
+    def mode(self) -> float:
+        distinct, counts = np.unique(self.values, return_counts=True)
+        return float(distinct[counts.argmax()])
+
+    def positive(self) -> "Sketch":
+        kept = self.values[self.values > 0]
+        return Sketch(kept if len(kept) else np.ones(1))
+
+    def log(self) -> "Sketch":
+        return Sketch(np.log(self.positive().values))

@@ -1,0 +1,122 @@
+"""The one fitter: binned maximum likelihood that may set stray draws aside."""
+
+from dataclasses import dataclass, replace
+from math import log
+
+import numpy as np
+
+from scheffe_cli.arrays import Bools
+from scheffe_cli.distributions.model import Model
+from scheffe_cli.learning import stray
+from scheffe_cli.learning.bins import Bins
+from scheffe_cli.learning.coordinates import free_parameters
+from scheffe_cli.learning.likelihood import Estimate, Likelihood
+from scheffe_cli.learning.scoring import FLOOR
+from scheffe_cli.learning.starts import starts_for
+from scheffe_cli.learning.stray import MOST_STRAY, Stray
+
+_ROUNDS = 6
+_LEAST_BACKGROUND_DRAWS = 20
+
+
+class FitError(Exception):
+    """This family cannot be fitted to these data; the message says why."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A candidate made from the data, and the evidence for it."""
+
+    model: Model
+    merit: float
+    """The penalised log-likelihood. Only differences between fits to the same bins mean anything."""
+    parameters: int
+    stray: Stray = Stray()
+    origin: tuple[Likelihood, Estimate] | None = None
+    """What the bootstrap needs to repeat the fit."""
+
+
+def fit_model(template: Model, bins: Bins) -> Fit:
+    """Fit the parameters that the template leaves out. With none left out, only judge it."""
+    likelihood = Likelihood(template, bins)
+    iterations = 200 if template.components else 40
+    nothing, outer = np.zeros(len(bins.counts), dtype=bool), stray.outside_core(bins)
+
+    def started(aside: Bools) -> Estimate:
+        return Estimate(starts_for(template, bins.sketch(~aside)), aside)
+
+    found = [settle(likelihood, started(outer), iterations)]
+    if outer.any() and (found[0].aside.any() or template.components):
+        found.append(settle(likelihood, started(nothing), iterations))
+    if all(estimate.aside.any() for estimate in found):
+        found.append(likelihood.improve(started(nothing), iterations))
+    return best_fit(likelihood, found, iterations)
+
+
+def settle(likelihood: Likelihood, start: Estimate, iterations: int) -> Estimate:
+    """Fit, and choose the bins to set aside, in turn until they agree."""
+    bins = likelihood.bins
+    estimate = likelihood.improve(start, iterations)
+    for _ in range(_ROUNDS):
+        aside = stray.worth_setting_aside(bins, likelihood.explained(estimate), estimate.aside)
+        if (aside == estimate.aside).all() or bins.counts[aside].sum() > MOST_STRAY * bins.n:
+            break
+        estimate = likelihood.improve(replace(estimate, aside=aside), iterations)
+    return estimate
+
+
+def best_fit(likelihood: Likelihood, estimates: list[Estimate], iterations: int) -> Fit:
+    """The best of the estimates, or of it over a background: outliers may lie under the bulk too."""
+    bins = likelihood.bins
+    fit, estimate = max(
+        ((judge(likelihood, e), e) for e in estimates), key=lambda pair: pair[0].merit
+    )
+    near = likelihood.flat[estimate.aside].sum()
+    draws = bins.counts[estimate.aside & (likelihood.flat > 0)].sum()
+    if draws >= _LEAST_BACKGROUND_DRAWS:
+        level = min(draws / bins.n / near, MOST_STRAY)
+        start = Estimate(estimate.model, estimate.aside & (likelihood.flat == 0), float(level))
+        fit = max(
+            fit, judge(likelihood, settle(likelihood, start, iterations)), key=lambda f: f.merit
+        )
+    _check(likelihood, fit)
+    return fit
+
+
+def judge(likelihood: Likelihood, estimate: Estimate) -> Fit:
+    """Price an estimate: BIC's penalty for its parameters, and the price of what it set aside."""
+    bins, masses = likelihood.bins, likelihood.explained(estimate)
+    # Only an excess can be stray: a model must answer for mass it puts where the data are not.
+    aside = estimate.aside & (bins.counts > stray.expected_counts(bins, masses, estimate.aside))
+    parameters = free_parameters(likelihood.template)
+    merit = stray.priced_likelihood(bins, masses, aside) - parameters * log(bins.n) / 2
+    expected = stray.expected_counts(bins, masses, aside)
+    if estimate.background:
+        floor = estimate.background * likelihood.flat
+        flooded = (floor > masses / 2) & (bins.counts > 0) & ~aside
+        merit -= stray.DRAW_PRICE * bins.counts[flooded].sum() + log(bins.n) / 2
+        merit -= stray.run_price(bins.n)
+        # A background that shows almost nowhere by itself is only a patch for a wrong shape.
+        if bins.counts[flooded].sum() < 0.2 * estimate.background * bins.n:
+            merit = -np.inf
+        expected, aside = expected * (1 - floor / np.maximum(masses, FLOOR)), aside | flooded
+    set_aside = stray.describe(bins, expected, aside)
+    if np.isnan(merit) or set_aside.share > MOST_STRAY:
+        merit = -np.inf
+    return Fit(estimate.model, float(merit), parameters, set_aside, (likelihood, estimate))
+
+
+def _check(likelihood: Likelihood, fit: Fit) -> None:
+    if not fit.parameters:
+        return
+    bins = likelihood.bins
+    impossible = bins.counts[likelihood.masses(fit.model)[:, 0] <= 0].sum() / bins.n
+    if impossible > MOST_STRAY:
+        raise FitError(f"{impossible:.0%} of the values are impossible under it")
+    valid = all(
+        domain.allows(node.values[key]).all()
+        for node in fit.model.walk()
+        for key, domain in node.family.parameters.items()
+    )
+    if not valid or fit.merit == -np.inf:
+        raise FitError("no valid parameters were found")

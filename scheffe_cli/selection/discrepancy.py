@@ -1,0 +1,67 @@
+"""How far candidates are from the sample on unions of intervals. This needs no rival."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from scheffe_cli.arrays import Floats
+from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.samples.sample import Sample
+from scheffe_cli.selection.layer import Lineup
+
+
+@dataclass(frozen=True, eq=False)
+class Discrepancy:
+    """The two CDFs just below and at each of a fixed number of order statistics."""
+
+    points: Floats
+    observed: Floats
+    """Shaped (2 points + 2, 1), from 0 to 1."""
+    expected: Floats
+    """Shaped (2 points + 2, m)."""
+
+    @classmethod
+    def of(cls, lineup: Lineup, sample: Sample, size: int) -> "Discrepancy":
+        place = np.arange(len(sample.values))
+        if len(place) > size:
+            place = np.unique(sample.position(np.linspace(0, 1, size)))
+        ranks = sample.cumulative[place[:, None] + np.arange(2)].ravel()
+        points = sample.values[place]
+        both = lineup.evaluate(_both_sides, np.repeat(points, 2)[:, None])
+        expected = np.zeros((len(both) + 2, len(lineup.row_of)))
+        expected[1:-1], expected[-1] = both, 1
+        return cls(points, np.r_[0, ranks / sample.n, 1][:, None], expected)
+
+    @property
+    def path(self) -> Floats:
+        return self.observed - self.expected
+
+    def norms(self) -> Iterator[Floats]:
+        """‖h - μ‖_K on these points, for K = 1, 2, ..., by dynamic programming."""
+        path = np.ascontiguousarray(self.path.T)
+        path = np.stack([path, -path])
+        closed = np.zeros_like(path)
+        while True:
+            opened = np.maximum.accumulate(closed - path, axis=2)
+            closed = np.maximum.accumulate(opened + path, axis=2)
+            yield closed[:, :, -1].max(axis=0)
+
+    def full_norm(self) -> tuple[Floats, Floats]:
+        """The norm with no limit on K, and a K that reaches it."""
+        steps = np.diff(self.path, axis=0)
+        rising = steps > 0
+        runs = rising[0] + (rising[1:] & ~rising[:-1]).sum(axis=0)
+        return (steps * rising).sum(axis=0), runs.astype(np.float64)
+
+    def hidden(self) -> Floats:
+        """The most that one end of an interval could gain by lying between two of the points."""
+        between = np.minimum(np.diff(self.observed, axis=0), np.diff(self.expected, axis=0))[::2]
+        return np.asarray(between.max(axis=0))
+
+
+def _both_sides(members: Distribution, doubled: Floats) -> Floats:
+    points = doubled[::2]
+    upto = members.cdf(points)
+    below = upto if members.smooth else members.below(points)
+    return np.stack([below, upto], axis=1).reshape(len(doubled), -1)
