@@ -5,6 +5,7 @@ Many problems are solved side by side: several starts, or many resamples.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -30,28 +31,49 @@ class Problem:
 
 def maximise(problem: Problem, iterations: int) -> tuple[Floats, Floats]:
     """The best points found from 0, shaped (coordinates, problems), and their log-likelihoods."""
-    count = problem.counts.shape[1]
-    active = np.arange(count)
-    points = np.zeros((count, len(problem.steps)))
-    value, gradient, information = _evaluate(problem, points, active)
     counts = problem.counts[problem.kept]
     total = counts.sum(axis=0)
     saturated = (
         counts * np.log(np.maximum(counts, 1) / total * problem.focus[problem.kept, None])
     ).sum(axis=0)
-    damping = np.full(count, 1e-5)
+
+    def enough(value: Floats) -> Floats:
+        """A model that is far from the data needs no polish."""
+        gain: Floats = 1e-4 + 1e-13 * total + 1e-6 * np.clip(saturated - value, 0, total)
+        return gain
+
+    start = np.zeros((problem.counts.shape[1], len(problem.steps)))
+    points, value = climb(
+        partial(_evaluate, problem), start, problem.least, problem.most, enough, iterations
+    )
+    return points.T, value
+
+
+def climb(
+    evaluate: Callable[[Floats, Ints], tuple[Floats, Floats, Floats]],
+    start: Floats,
+    least: Floats,
+    most: Floats,
+    enough: Callable[[Floats], Floats],
+    iterations: int,
+) -> tuple[Floats, Floats]:
+    """Ascend from points shaped (problems, coordinates) while a step promises `enough` gain.
+
+    `evaluate` gives the value, gradient and information at some points, told whose each is.
+    """
+    points, active = start.copy(), np.arange(len(start))
+    least, most = np.broadcast_to(least, start.shape), np.broadcast_to(most, start.shape)
+    value, gradient, information = evaluate(points, active)
+    damping = np.full(len(start), 1e-5)
     for _ in range(iterations if points.size else 0):
-        step = _step(
-            problem, points[active], gradient[active], information[active], damping[active]
-        )
-        # A model that is far from the data needs no polish.
-        enough = 1e-4 + 1e-13 * total + 1e-6 * np.clip(saturated - value, 0, total)
-        promising = (step * gradient[active]).sum(axis=1) > enough[active]
+        pinned = ((points <= least) & (gradient < 0)) | ((points >= most) & (gradient > 0))
+        step = _step(pinned[active], gradient[active], information[active], damping[active])
+        promising = (step * gradient[active]).sum(axis=1) > enough(value)[active]
         active, step = active[promising], step[promising]
         if not len(active):
             break
-        trial = np.clip(points[active] + step, problem.least, problem.most)
-        trial_value, trial_gradient, trial_information = _evaluate(problem, trial, active)
+        trial = np.clip(points[active] + step, least[active], most[active])
+        trial_value, trial_gradient, trial_information = evaluate(trial, active)
         gain = trial_value - value[active]
         better = gain > 0
         as_foreseen = gain > 0.15 * (step * gradient[active]).sum(axis=1)
@@ -61,7 +83,7 @@ def maximise(problem: Problem, iterations: int) -> tuple[Floats, Floats]:
         moved = active[better]
         points[moved], value[moved] = trial[better], trial_value[better]
         gradient[moved], information[moved] = trial_gradient[better], trial_information[better]
-    return points.T, value
+    return points, value
 
 
 def _evaluate(problem: Problem, points: Floats, whose: Ints) -> tuple[Floats, Floats, Floats]:
@@ -87,16 +109,11 @@ def _evaluate(problem: Problem, points: Floats, whose: Ints) -> tuple[Floats, Fl
     )
 
 
-def _step(
-    problem: Problem, points: Floats, gradient: Floats, information: Floats, damping: Floats
-) -> Floats:
-    pinned = ((points <= problem.least) & (gradient < 0)) | (
-        (points >= problem.most) & (gradient > 0)
-    )
+def _step(pinned: Bools, gradient: Floats, information: Floats, damping: Floats) -> Floats:
     diagonal = np.einsum("pii->pi", information)
     scale = ~pinned / np.sqrt(diagonal + 1e-9)
     system = information * scale[:, None] * scale[:, :, None]
-    system += np.eye(points.shape[1]) * (damping + 1e-12)[:, None, None]
+    system += np.eye(gradient.shape[1]) * (damping + 1e-12)[:, None, None]
     step: Floats = np.linalg.solve(system, (gradient * scale)[..., None])[..., 0] * scale
     # One parameter with nothing to hold it, such as a t's df on normal data, must not stall the rest.
     loose = (np.abs(step) > _LONGEST_STEP) & (diagonal < 1)
