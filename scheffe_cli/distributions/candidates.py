@@ -1,7 +1,7 @@
 """An ordered list of candidates, held as batches. Names are made on demand."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,11 +41,30 @@ class Grid:
 
 
 @dataclass(frozen=True, eq=False)
+class Numbered:
+    """Names members as title#7[detail]. The number keeps them apart, so the detail can be rough."""
+
+    title: str
+    count: int
+    detail: Callable[[int], str]
+    earlier: int = 0
+    """How many numbers other entries of this title have used."""
+
+    def name_of(self, row: int) -> str:
+        return f"{self.title}#{self.earlier + row + 1}[{self.detail(row)}]"
+
+    def row_of(self, name: str) -> int | None:
+        number = name.removeprefix(f"{self.title}#").partition("[")[0]
+        row = int(number) - self.earlier - 1 if number.isdecimal() and len(number) < 20 else -1
+        return row if 0 <= row < self.count and self.name_of(row) == name else None
+
+
+@dataclass(frozen=True, eq=False)
 class Entry:
     """Consecutive candidates: one distribution, or a grid of them."""
 
     model: Model
-    name: str | Grid | None = None
+    name: str | Grid | Numbered | None = None
     """None names each member by its family and parameters."""
 
     def name_of(self, row: int, labels: Sequence[str] | None = None) -> str:
@@ -54,7 +73,7 @@ class Entry:
         return self.name if isinstance(self.name, str) else self.name.name_of(row)
 
     def row_of(self, name: str, labels: Sequence[str] | None) -> int | None:
-        if isinstance(self.name, Grid):
+        if isinstance(self.name, Grid | Numbered):
             return self.name.row_of(name)
         if self.name is None and not name.startswith(f"{self.model.family.name}("):
             return None
