@@ -50,12 +50,12 @@ class Draws:
         return replace(self, values=values, cumulative=cumulative)
 
     def before(self, cuts: Ints) -> Floats:
-        return (self.cumulative[cuts] - self.cumulative[0]).astype(np.float64)
+        return np.asarray(self.cumulative[cuts] - self.cumulative[0], dtype=np.float64)
 
     def cut_at(self, ranks: Floats) -> Ints:
         """The first cuts with at least so many draws before them."""
         wanted = np.ceil(np.clip(ranks, 0, self.n)).astype(np.int64) + self.cumulative[0]
-        return np.minimum(self.cumulative.searchsorted(wanted), len(self))
+        return np.asarray(self.cumulative.searchsorted(wanted))
 
     def cell_start(self, x: Floats) -> Floats:
         return x if self.lattice is None else self.lattice.lower_edge(self.lattice.cell(x))
@@ -68,10 +68,11 @@ class Draws:
         return self.cell_end(self.values[cuts - 1])
 
     def quantile_edges(self, size: int) -> Floats:
-        """The edges of about `size` bins of equal count, and of ever smaller ones at both ends."""
-        growth = 1 + 24 / size
-        tail = np.geomspace(2, max(self.n / 24, 2), min(size // 3, _steps(self.n / 48, growth)))
-        ranks = np.r_[tail, np.linspace(0, self.n, size + 1), self.n - tail + 1].round()
+        """The edges of about `size` bins, whose counts dwindle to a single draw at both ends."""
+        # Chebyshev's spacing is the one on which a histogram follows a power law best.
+        half = self.n * np.sin(np.linspace(0, np.pi / 4, size // 2 + 1)) ** 2
+        half = np.r_[half, np.geomspace(1, max(half[8], 1), 32)].round()
+        ranks = np.r_[half, self.n - half]
         cuts = self.cut_at(ranks)
         tied = cuts[self.before(cuts) - self.before(np.maximum(cuts - 1, 0)) > 1]
         cuts = np.union1d(cuts, tied - 1)
@@ -102,10 +103,6 @@ def best_cut(worth: Callable[[Ints], Floats], first: int, last: int) -> int:
         if stride == 1:
             return best
         first, last = max(first, best - 8 * stride), min(last, best + 8 * stride)
-
-
-def _steps(ratio: float, growth: float) -> int:
-    return int(np.log(max(ratio, 1)) / np.log(growth)) + 1
 
 
 def _all_whole(sample: Sample) -> bool:

@@ -1,30 +1,111 @@
 """The monotone learner's finalists, all judged on the same bins."""
 
-from math import log
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log, sqrt
 
+import numpy as np
 from scipy import special
 
+from scheffe_cli.arrays import Floats
 from scheffe_cli.learning.entrants import Entrants
 from scheffe_cli.learning.fitter import Fit
+from scheffe_cli.learning.monotone.curves import search_curves
+from scheffe_cli.learning.monotone.slopes import slopes_for
+from scheffe_cli.learning.monotone.splines import fit_spline
 from scheffe_cli.learning.monotone.staircase import Staircase
-from scheffe_cli.learning.monotone.steps import birge_histogram, merged_steps, step_price
-from scheffe_cli.learning.monotone.support import find_support
+from scheffe_cli.learning.monotone.steps import birge_histogram, merged_steps, steps_price
+from scheffe_cli.learning.monotone.support import Support, find_support
 from scheffe_cli.learning.monotone.witness import witness_for
 from scheffe_cli.samples.sample import Sample
+
+_BINS = 700
+_MOST_PIECES = 500
+# Drawing a curve as a histogram may cost this many times 1/sqrt(n), far less than sampling does.
+_DRAWING_ERROR = 0.12
+# Averaging pays even when one fit is clearly likelier, so the odds are flattened by this power.
+_TEMPERATURE = 4.0
+_GRADUAL = (
+    "The data climb to a peak, where a monotone distribution would begin at its highest. "
+    "`scheffe fit` and `scheffe learn-mixture` try other shapes."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Finalist:
+    shape: Staircase
+    price: float
+    parameters: float
+
+    def merit(self, bins: Staircase) -> float:
+        expected = np.maximum(self.shape.on(bins.edges), 1e-300)
+        return float(special.xlogy(bins.masses, expected).sum() - self.price)
 
 
 def learn_monotone(
     sample: Sample, *, increasing: bool = False, low: float | None = None, high: float | None = None
 ) -> Entrants:
+    """Fits from a staircase to a smooth curve, since nobody knows which the truth is."""
     support = find_support(sample, increasing=increasing, low=low, high=high)
-    draws = support.draws
-    made = {"merged steps": (merged_steps(support), step_price(draws.n))}
-    made["Birgé histogram"] = birge_histogram(support), log(draws.n) / 2
+    draws, steps, birge = support.draws, merged_steps(support), birge_histogram(support)
+    bins = _fine_bins(support, np.r_[steps.edges, birge.edges])
+    jumps, heights = len(steps.masses) - 1, len(birge.masses)
+    finalists = {
+        "merged steps": _Finalist(steps, steps_price(draws.n, jumps), jumps),
+        **_smooth_finalists(bins, steps.edges[1:-1]),
+        "Birgé histogram": _Finalist(birge, heights * (1 + log(draws.n) / 2), heights - 1),
+    }
+    shapes = [_drawn(finalist.shape) for finalist in finalists.values()]
+    fits = {
+        name: Fit(draws.model(shape), made.merit(bins), round(made.parameters), support.stray)
+        for (name, made), shape in zip(finalists.items(), shapes, strict=True)
+    }
+    notes = [_GRADUAL] if support.gradual else []
+    return Entrants.of_fits(fits, lambda index: witness_for(shapes[index], draws), notes)
 
-    def judged(fit: Staircase, price: float) -> Fit:
-        merit = special.xlogy(fit.masses, fit.heights).sum() - price * len(fit.masses)
-        return Fit(draws.model(fit), float(merit), len(fit.masses) - 1, support.stray)
 
-    shapes = [shape for shape, _ in made.values()]
-    fits = {name: judged(*pair) for name, pair in made.items()}
-    return Entrants.of_fits(fits, lambda index: witness_for(shapes[index], draws))
+def _fine_bins(support: Support, required: Floats) -> Staircase:
+    """Bins by count, split where they are wide, so that a curve is nearly flat on each."""
+    draws, start, span = support.draws, support.start, support.end - support.start
+    edges = draws.quantile_edges(_BINS)
+    nearest = edges[0] - start if len(edges) else span / 100
+    regular = np.r_[np.linspace(0, span, 64)[1:-1], np.geomspace(nearest, span, 64)[1:-1]]
+    return support.binned(np.r_[edges, required, draws.cell_start(start + regular)])
+
+
+def _smooth_finalists(bins: Staircase, jumps: Floats) -> dict[str, _Finalist]:
+    found = search_curves(bins, slopes_for(bins, jumps))
+    curves = [_Finalist(Staircase(bins.edges, c.expected), c.price, len(c.chosen)) for c in found]
+    splines = []
+    for simple in dict.fromkeys(next(c for c in found if len(c.chosen) <= most) for most in (1, 2)):
+        spline = fit_spline(bins, simple.expected, found[0].expected)
+        shape = Staircase(bins.edges, spline.expected)
+        splines.append(_Finalist(shape, simple.price + spline.price, spline.parameters))
+    return {
+        "log-density curve": curves[0],
+        "log-density spline": max(splines, key=lambda spline: spline.merit(bins)),
+        "averaged curves": _average([_average(curves, bins), _average(splines, bins)], bins),
+    }
+
+
+def _average(members: Sequence[_Finalist], bins: Staircase) -> _Finalist:
+    weights = special.softmax(np.array([member.merit(bins) for member in members]) / _TEMPERATURE)
+    return _Finalist(
+        Staircase(bins.edges, weights @ [member.shape.masses for member in members]),
+        float(weights @ [member.price for member in members]),
+        float(weights @ [member.parameters for member in members]),
+    )
+
+
+BONUS = 0
+
+
+def _drawn(shape: Staircase) -> Staircase:
+    """With no more pieces than accuracy needs."""
+    shape = shape.falling()
+    allowed = _DRAWING_ERROR / sqrt(shape.cumulative[-1])
+    sizes = np.unique(np.geomspace(1, _MOST_PIECES, 40).round().astype(np.int64)).tolist()
+    for coarse in map(shape.coarsened, sizes):
+        if shape.distance(coarse) <= allowed:
+            break
+    return coarse

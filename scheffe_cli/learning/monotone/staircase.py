@@ -39,7 +39,7 @@ class Staircase:
         return Staircase(self.edges[kept], np.add.reduceat(self.masses, kept[:-1]))
 
     def falling(self) -> "Staircase":
-        """Grenander's estimator on these bins: pool neighbours until each is lower than the last."""
+        """Grenander's estimator on these bins: pool neighbours until they fall."""
         pools: list[tuple[int, float, float]] = []
         bins = zip(self.masses.tolist(), self.widths.tolist(), strict=True)
         for index, (mass, width) in enumerate(bins):
@@ -59,7 +59,7 @@ class Staircase:
 
     @cached_property
     def _edges_by_worth(self) -> Ints:
-        """Merge the two neighbours that move the least mass, again and again; last to go is first."""
+        """Remove the edge that moves the least mass, again and again. The last to go is first."""
         edges, below, last = self.edges.tolist(), self.cumulative.tolist(), len(self.masses)
         before, after = list(range(-1, last)), list(range(1, last + 2))
 

@@ -14,14 +14,19 @@ _BINS = 1500
 _MOST_MOVED = 40
 
 
-def step_price(n: float) -> float:
-    """In log-likelihood, for one more height and for saying where it begins."""
-    return 1 + log(n) / 2
+def steps_price(n: float, jumps: int) -> float:
+    """In log-likelihood. Jumps that are not there do much harm, so the first costs extra."""
+    return jumps * _jump_price(n) + 2 * min(jumps, 1)
+
+
+def _jump_price(n: float) -> float:
+    """For one more height, and for saying where it begins."""
+    return 1 + 0.4 * log(n)
 
 
 def merged_steps(support: Support) -> Staircase:
     """Those of Grenander's jumps that repay their price, each moved to its likeliest draw."""
-    price = step_price(support.draws.n)
+    price = _jump_price(support.draws.n)
     steps = _merged(support.binned(support.draws.quantile_edges(_BINS)).falling(), price)
     if len(steps.masses) > _MOST_MOVED:
         return steps
