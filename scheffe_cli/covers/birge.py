@@ -28,61 +28,38 @@ def flattening_error(start: int, end: int) -> tuple[int, int]:
     return (m - start) * (end - m), (end - start) * m
 
 
-class _Widths:
-    def __init__(self, error: Fraction) -> None:
-        self.above, self.below = error.numerator, error.denominator
-        self.growth = (self.below + self.above) ** 2, (self.below - self.above) ** 2
-
-    def widest(self, start: int) -> int:
-        """Of a bucket after `start` whose flattening error is within the allowed one."""
-        # This end would do even if m could be any real number, so it is short by very little.
-        end = max(start + 1, start * self.growth[0] // self.growth[1])
-        while self._allows(start, end + 1):
-            end += 1
-        return end - start
-
-    def _allows(self, start: int, end: int) -> bool:
-        numerator, denominator = flattening_error(start, end)
-        return numerator * self.below <= self.above * denominator
+def _widest(start: int, error: Fraction) -> int:
+    """The width of the longest bucket after `start` that has at most this flattening error."""
+    above, below = error.numerator, error.denominator
+    # This end would do even if m could be any real number, so it is short by very little.
+    end = max(start + 1, start * (below + above) ** 2 // (below - above) ** 2)
+    while True:
+        numerator, denominator = flattening_error(start, end + 1)
+        if numerator * below > above * denominator:
+            return end - start
+        end += 1
 
 
 @dataclass(frozen=True)
 class Partition:
-    size: int
     runs: tuple[tuple[int, int], ...]
-    """Each a width and how many buckets in a row have it. The last bucket stops at `size`."""
+    """Each a width and how many buckets in a row have it. The first run is of single values."""
     count: int
 
     def ends(self) -> Ints:
         widths, repeats = zip(*self.runs, strict=True)
-        return np.minimum(np.repeat(widths, repeats).cumsum(), self.size)
+        return np.repeat(widths, repeats).cumsum()
 
 
 def birge_buckets(size: int, error: Fraction) -> Partition:
     """The fewest buckets with at most this flattening error: each is as wide as it may be."""
-    widths = _Widths(error)
     # Two values after s cost 1 / (2s + 2), so until then every value is a bucket.
     start = count = min(size, ceil(1 / (2 * error)) - 1)
     runs = [(1, count)]
     while start < size:
-        width = min(widths.widest(start), size - start)
+        width = min(_widest(start, error), size - start)
         stretch = min(start // _STRIDE, size - start) if count >= _ONE_BY_ONE else 0
         repeats = max(1, stretch // width)
         runs.append((width, repeats))
         start, count = start + width * repeats, count + repeats
-    return Partition(size, tuple(runs), count)
-
-
-def rough_buckets(size: int, error: Fraction) -> list[tuple[int, int]]:
-    """Runs of buckets from 1, as many as fit, that each have more than this flattening error."""
-    widths = _Widths(error)
-    start, runs = 0, []
-    while True:
-        width, repeats = widths.widest(start) + 1, 1
-        if (stretch := min(start // _STRIDE, size - start)) >= 4 * width:
-            # A width that is rough at the end of the stretch is rougher still before it.
-            width = widths.widest(start + stretch) + 1
-            repeats = stretch // width
-        if (start := start + width * repeats) > size:
-            return runs
-        runs.append((width, repeats))
+    return Partition(tuple(runs), count)

@@ -7,8 +7,7 @@ from math import floor, lgamma, log
 import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints
-from scheffe_cli.covers.birge import birge_buckets, rough_buckets
-from scheffe_cli.covers.counting import log_binomial
+from scheffe_cli.covers.birge import Partition, birge_buckets
 from scheffe_cli.covers.cover import Cover, twentieths
 from scheffe_cli.covers.weights import least_denominator, log_volume_bound, steps_of, weight_grid
 from scheffe_cli.distributions.model import Model
@@ -17,13 +16,13 @@ from scheffe_cli.distributions.tabular import Buckets
 Placing = Callable[[Ints, Floats], Model]
 """Makes the members from the buckets' edges, counted in values from 0, and their masses."""
 
-# The flattening errors that are tried for the packing, in radii. Theory suggests just above 8.
-_ROUGHNESS = (5, 8, 12, 18, 30)
+# The flattening errors of the buckets that the volume bound tries. In the limit 2.7 is best.
+_ERRORS_IN_RADII = (2, 3, 4)
 _MOST_UNIFORMS = 1000
 
 
 def _from_one(edges: Ints, probs: Floats) -> Model:
-    return Model(Buckets, {"edges": edges[None] + 1.0, "probs": probs})
+    return Model(Buckets, {"edges": edges[None].astype(np.float64) + 1, "probs": probs})
 
 
 def monotone_cover(size: int, radius: Fraction, place: Placing = _from_one) -> Cover:
@@ -46,26 +45,26 @@ def monotone_cover(size: int, radius: Fraction, place: Placing = _from_one) -> C
 
 
 def log_lower_bound(size: int, radius: Fraction) -> float:
-    """The best of three arguments, which suit a middling, a tiny and a large radius."""
-    cubes = (log_cube_bound(size, radius, times * radius) for times in _ROUGHNESS)
-    return max(*cubes, _log_volume_bound(size, radius), log(len(distant_uniforms(size, radius))))
+    """Volume, which suits a small radius, or a packing, which suits a large one."""
+    errors = (min(times * radius, Fraction(9, 10)) for times in _ERRORS_IN_RADII)
+    volumes = (log_staircase_bound(birge_buckets(size, error), radius) for error in errors)
+    return max(*volumes, log(len(distant_uniforms(size, radius))))
 
 
-def log_cube_bound(size: int, radius: Fraction, roughness: Fraction) -> float:
-    """B rough buckets, each flattened or not, give 2^B members. A ball holds few of them."""
-    if roughness > 0.95:
-        return 0.0
-    buckets = sum(repeats for _, repeats in rough_buckets(size, roughness))
-    reach = floor(2 * radius * buckets / roughness)
-    # Each C(B, i - 1) is at most this share of C(B, i), so their sum is within a geometric series.
-    shrink = reach / (buckets - reach + 1)
-    return max(buckets * log(2) - log_binomial(buckets, reach) + log(1 - shrink), 0.0)
+def log_staircase_bound(buckets: Partition, radius: Fraction) -> float:
+    """Falling staircases fill a share of the simplex of bucket masses: the product of width / end.
 
-
-def _log_volume_bound(size: int, radius: Fraction) -> float:
-    """The falling distributions on 1..n fill 1/n! of the simplex; n = 1/4e makes the most of it."""
-    values = min(size, floor(1 / (4 * radius)) + 1)
-    return log_volume_bound(values, radius) - lgamma(values + 1)
+    Those on the first few buckets are falling distributions too, so the best such few are taken.
+    """
+    (_, singles), *wider = buckets.runs
+    count = end = singles
+    log_share = -lgamma(singles + 1)
+    best = log_volume_bound(max(count, 1), radius) + log_share
+    for width, repeats in wider:
+        count, end = count + repeats, end + width * repeats
+        log_share += repeats * log(width / end)
+        best = max(best, log_volume_bound(count, radius) + log_share)
+    return best
 
 
 def distant_uniforms(size: int, radius: Fraction) -> list[int]:

@@ -65,8 +65,8 @@ def weight_grid(
 
 
 def ratio(parts: Ints) -> str:
-    """Such as 2:0:1."""
-    shown = ":".join(map(str, parts[:_MOST_NAMED_WEIGHTS].tolist()))
+    """In lowest terms, such as 2:0:1."""
+    shown = ":".join(map(str, parts[:_MOST_NAMED_WEIGHTS] // np.gcd.reduce(parts)))
     return shown if len(parts) <= _MOST_NAMED_WEIGHTS else f"{shown}:..."
 
 

@@ -1,6 +1,7 @@
 """The lectures' own learners: list a cover, and let minimum distance pick from it."""
 
 from collections.abc import Callable
+from functools import partial
 from math import ceil, log
 
 import numpy as np
@@ -16,12 +17,13 @@ from scheffe_cli.distributions.tabular import Buckets, Histogram
 from scheffe_cli.errors import InputError
 from scheffe_cli.learning.entrants import Entrants
 from scheffe_cli.learning.gaussian import require_distinct
+from scheffe_cli.learning.monotone import monotone_range
 from scheffe_cli.samples.lattice import Lattice
 from scheffe_cli.samples.sample import Sample
 
 # Without --epsilon, covers are held to what the search gets through in two or three seconds.
 # The last two count members times components or buckets, which is what their matches cost.
-_GAUSSIAN_BUDGET, _MIXTURE_BUDGET, _MONOTONE_BUDGET = 1_000_000, 40_000, 200_000
+_GAUSSIAN_BUDGET, _MIXTURE_BUDGET, _MONOTONE_BUDGET = 1_000_000, 100_000, 1_200_000
 # The least chance, for each unit of radius, that a draw serves as the mean or as the sd.
 _HIT_RATE = 0.38
 # Past this many points the gaps are not listed, as the cover would be too large in any case.
@@ -35,13 +37,23 @@ def gaussian_by_cover(
     sample: Sample, *, epsilon: float | None, delta: float, seed: int
 ) -> Entrants:
     """Every drawn point as a mean, with every gap between two of them as an sd."""
+    return _one_normal(sample, epsilon, delta, seed, gaussians_of)
+
+
+def _one_normal(
+    sample: Sample,
+    epsilon: float | None,
+    delta: float,
+    seed: int,
+    cover_of: Callable[[int, Parameters], Cover],
+) -> Entrants:
     require_distinct(sample, 2, "a normal distribution")
 
     def draws_for(radius: float) -> int:
         return min(ceil(as_typed(log(2 / delta) / _HIT_RATE) / as_typed(radius)), sample.n)
 
     def cover_at(radius: float) -> Cover:
-        return gaussians_of(*_drawn_normals(sample, draws_for(radius), seed))
+        return cover_of(*_drawn_normals(sample, draws_for(radius), seed))
 
     radius = _radius(epsilon, lambda e: _most_normals(draws_for(e)) <= _GAUSSIAN_BUDGET)
     cover, draws = _playable(cover_at, radius), draws_for(radius)
@@ -70,7 +82,9 @@ def mixture_by_cover(
     most = 2 if k is None else k
     if not 1 <= most <= limits.LEARNED_COMPONENTS:
         raise InputError(f"-k must be from 1 to {limits.LEARNED_COMPONENTS}, not {most}.")
-    require_distinct(sample, max(2, most), f"a mixture of {most} normal{'s' * (most > 1)}")
+    if most == 1:
+        return _one_normal(sample, epsilon, delta, seed, partial(mixtures_of, k=1, m=1))
+    require_distinct(sample, 2 * most, f"a mixture of {most} normals")
 
     def steps(radius: float) -> int:
         return ceil(most / as_typed(radius))
@@ -81,7 +95,7 @@ def mixture_by_cover(
 
     def draws_for(radius: float) -> int:
         draws = 2
-        while draws < sample.n and affordable(draws + 1, radius):
+        while draws < sample.n and (_most_normals(draws) < most or affordable(draws + 1, radius)):
             draws += 1
         return draws
 
@@ -90,10 +104,10 @@ def mixture_by_cover(
 
     # Fine weights are no use on coarse components, so by default there is a draw for each step.
     radius = _radius(epsilon, lambda e: affordable(steps(e), e))
-    cover = _playable(cover_at, radius)
+    cover = _playable(cover_at, radius, "a smaller -k, or ")
     notes += [
-        f"The cover has {cover.size} mixtures, made from {draws_for(radius)} draws, "
-        f"{_setting(radius, epsilon)}: {cover.construction}.",
+        f"The cover has {cover.size} mixtures of {cover.construction}, made from "
+        f"{draws_for(radius)} draws, {_setting(radius, epsilon)}.",
         f"So few draws promise no radius. {_COARSE}",
     ]
     return Entrants(cover.members(), notes=notes)
@@ -109,8 +123,6 @@ def monotone_by_cover(
     delta: float,
 ) -> Entrants:
     """The monotone cover of the values in range. Nothing is drawn, so δ plays no part."""
-    from scheffe_cli.learning.monotone import monotone_range
-
     lattice = _steps_of(sample)
     ends = monotone_range(sample, increasing=increasing, low=low, high=high)
     first, last = lattice.cell(floats(*ends)).tolist()
@@ -155,15 +167,17 @@ def _radius(epsilon: float | None, affordable: Callable[[float], bool]) -> float
 
 
 def _setting(radius: float, epsilon: float | None) -> str:
-    default = " (the finest that plays in a few seconds)" if epsilon is None else ""
-    return f"at --epsilon {radius:g}{default}"
+    if epsilon is not None:
+        return f"at --epsilon {radius:g}"
+    why = "the coarsest" if radius == _COARSEST else "the finest that plays in a few seconds"
+    return f"at --epsilon {radius:g} ({why})"
 
 
-def _playable(cover_at: Callable[[float], Cover], radius: float) -> Cover:
+def _playable(cover_at: Callable[[float], Cover], radius: float, otherwise: str = "") -> Cover:
     if (cover := cover_at(radius)).can_be_played():
         return cover
     fitting = finest_radius(lambda coarser: cover_at(coarser).can_be_played())
-    instead = "" if fitting is None else f"--epsilon {fitting:g} or more, or "
+    instead = otherwise if fitting is None else f"--epsilon {fitting:g} or more, or "
     raise InputError(
         f"at --epsilon {radius:g} the cover has {cover.size} members, too many to play (the limit "
         f"for these is {cover.most_played:,}). Use {instead}the default method."
