@@ -1,0 +1,43 @@
+"""Which distribution do your data follow, and how far off can that answer be?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from scheffe_cli.api import (
+        candidate,
+        choose,
+        fit,
+        learn_gaussian,
+        learn_mixture,
+        learn_monotone,
+        sample,
+        tournament,
+    )
+    from scheffe_cli.covers.sizing import cover_size
+    from scheffe_cli.errors import InputError
+    from scheffe_cli.result import Result
+    from scheffe_cli.winner import Winner
+
+__all__ = [
+    "InputError",
+    "Result",
+    "Winner",
+    "candidate",
+    "choose",
+    "cover_size",
+    "fit",
+    "learn_gaussian",
+    "learn_mixture",
+    "learn_monotone",
+    "sample",
+    "tournament",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Imports wait for the first use, so that the command line starts without numpy."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = "covers.sizing" if name == "cover_size" else "api"
+    return getattr(import_module(f"{__name__}.{home}"), name)

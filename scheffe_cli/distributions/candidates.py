@@ -130,7 +130,7 @@ class Candidates:
 def describe(entry: dict[str, Any]) -> str:
     """The default name of a spec entry, such as normal(mean=0,sd=1)."""
     stated = ",".join(f"{key}={written(value)}" for key, value in entry.items() if key != "family")
-    return f"{entry['family']}({stated})"
+    return f"{entry['family']}({stated})" if stated else str(entry["family"])
 
 
 def written(value: Any) -> str:

@@ -43,7 +43,7 @@ class Distribution:
         return _sum((term.cdf(x, strict=True) for term in self.terms), x)
 
     def mass_at(self, x: Floats) -> Floats:
-        return self.cdf(x) - self.below(x)
+        return _sum((term.mass_at(x) for term in self.terms), x)
 
     def between(self, edges: Floats) -> Floats:
         return _sum((term.between(edges) for term in self.terms), edges[1:])

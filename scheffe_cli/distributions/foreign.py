@@ -127,9 +127,17 @@ def foreign_family(name: str) -> type[Family]:
     placing = {"loc": _WHOLE_LOCATION} if whole else {"loc": LOCATION, "scale": POSITIVE}
     attributes = {
         "name": f"scipy.{name}",
+        "__module__": __name__,
         "oracle": oracle,
         "kind": "whole" if whole else "continuous",
         "parameters": shapes | placing,
         "defaults": {"loc": 0.0} if whole else {"loc": 0.0, "scale": 1.0},
     }
-    return type(name, (_Foreign,), attributes)
+    return type(f"scipy_{name}", (_Foreign,), attributes)
+
+
+def __getattr__(name: str) -> type[Family]:
+    """Lets pickle find these families again in another process."""
+    if not name.startswith("scipy_"):
+        raise AttributeError(name)
+    return foreign_family(name.removeprefix("scipy_"))

@@ -111,10 +111,11 @@ class Model:
         return tuple(terms)
 
     def entry(self, row: int = 0, labels: Sequence[str] | None = None) -> dict[str, Any]:
-        """One member as a spec entry, at full precision."""
+        """One member as a spec entry, at full precision, without what is still to be fitted."""
         entry: dict[str, Any] = {"family": self.family.name}
         for key, domain in self.family.parameters.items():
-            value = self._row(key, row)
+            if np.isnan(value := self._row(key, row)).any():
+                continue
             if labels is not None and domain in (VALUE, VALUES):
                 entry[key] = np.array(labels, dtype=object)[value.astype(int)[None]].tolist()[0]
             elif domain.whole or (domain in (VALUE, VALUES) and _all_whole(value)):

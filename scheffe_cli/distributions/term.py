@@ -85,7 +85,20 @@ class Term:
     def between(self, edges: Floats) -> Floats:
         """The unrounded mass of each [edge, next edge) along axis 0, accurate in both tails."""
         below = self._tail(edges, strict=True, upper=False)
-        above = self._tail(edges, strict=True, upper=True)
+        return self._across(below, self._tail(edges, strict=True, upper=True))
+
+    def mass_at(self, x: Floats) -> Floats:
+        if self.rounding is not None:
+            edges = [self.rounding.edge_after(x, strict=strict) for strict in (True, False)]
+            return self.between(np.stack(edges))[0]
+        below, above = (
+            np.stack([self._tail(x, strict=strict, upper=upper) for strict in (True, False)])
+            for upper in (False, True)
+        )
+        return self._across(below, above)[0]
+
+    def _across(self, below: Floats, above: Floats) -> Floats:
+        """The mass from each cut to the next, given the family's mass on either side of each."""
         if self.window is not None:
             (below_low, above_low), (below_high, above_high) = self._window_tails
             below = np.clip(below, below_low, np.maximum(below_low, below_high))

@@ -1,0 +1,1 @@
+"""Reading: tables become a Sample, and specs become Candidates."""

@@ -60,7 +60,7 @@ def numeric_sample(
     # Thinning makes every value look repeated.
     if resolution is None and distinct == n:
         return sample
-    return replace(sample, lattice=find_lattice(sample, resolution))
+    return replace(sample, lattice=find_lattice(sample, resolution), exact=resolution == 0)
 
 
 def labelled_sample(texts: Mapping[str, int], kind: Kind, column: str | None) -> Sample:

@@ -1,0 +1,1 @@
+"""One Result, as text, JSON, a spec or a figure."""

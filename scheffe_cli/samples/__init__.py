@@ -1,0 +1,1 @@
+"""The data, and how they were rounded."""

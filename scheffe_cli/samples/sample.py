@@ -28,6 +28,9 @@ class Sample:
     rank_error: float = 0.0
     """After thinning, the most that this sample's CDF differs from that of all the rows."""
 
+    exact: bool = False
+    """Whether the user said that the values were not rounded."""
+
     @property
     def n(self) -> int:
         return int(self.cumulative[-1])
@@ -35,6 +38,13 @@ class Sample:
     @cached_property
     def counts(self) -> Ints:
         return np.diff(self.cumulative)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether every value is a whole number that floats hold exactly."""
+        values = self.values
+        small = max(-values[0], values[-1]) < 2**53
+        return bool(small and (values[:99] % 1 == 0).all() and (values == np.rint(values)).all())
 
     def cdf(self, x: Floats) -> Floats:
         """The share of draws at or below x."""

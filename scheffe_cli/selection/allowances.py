@@ -1,6 +1,6 @@
 """How far the sample can be from the truth, with δ shared out so that all hold together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, log, sqrt
 
 import numpy as np
@@ -34,6 +34,13 @@ class Allowances:
     @property
     def margin(self) -> float:
         return float(self.intervals(floats(1))[0])
+
+    def samples_for_margin(self, margin: float) -> int | None:
+        """The least n at which the margin is at most this; None if the tolerance alone is more."""
+        if (room := margin - self.tolerance - 2 * self.rank_error) <= 0:
+            return None
+        large = replace(self, n=10**6, tolerance=0.0, rank_error=0.0)
+        return ceil(large.n * (large.margin / room) ** 2)
 
     def best_row(self, pieces: Floats) -> Floats:
         """For the M - 1 sets of the best candidate, on each of which μ may fall short of p."""

@@ -64,6 +64,10 @@ class Row:
     pieces: Floats
 
     @property
+    def distance(self) -> Floats:
+        return self.overclaim + self.rival_overclaim
+
+    @property
     def lead(self) -> Floats:
         """How far the sample lies on this candidate's side of the midpoint of the two masses."""
         return (self.rival_overclaim - self.overclaim) / 2
@@ -108,6 +112,11 @@ class Arena:
             results[:, split:] = played.first_overclaim, played.second_overclaim, played.pieces
         return Row(*results)
 
+    def only_set(self) -> ScheffeSets:
+        """The set of the one match between two candidates."""
+        ((_, sets),) = _every_set(self.field)
+        return sets
+
     @cached_property
     def on_lattice(self) -> Sample:
         """The draws that lie on the points of the field's lattice."""
@@ -151,6 +160,8 @@ def _every_set(field: Field) -> list[tuple[Ints, ScheffeSets]]:
 def _blocks(field: Field, first: Ints, second: Ints) -> Iterator[tuple[Route, Ints]]:
     """Pairs sorted by the layers they need and by size, so that none pays for another's."""
     pairs = np.arange(max(len(first), len(second)))
+    if not len(pairs):
+        return
     one, other = (
         field.batch_of[side if len(field.batches) > 1 else side[:1]] for side in (first, second)
     )

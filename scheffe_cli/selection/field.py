@@ -13,9 +13,10 @@ from scheffe_cli.distributions.family import Kind
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.samples.lattice import Lattice
 from scheffe_cli.samples.sample import Sample
+from scheffe_cli.samples.snapping import snapped
 from scheffe_cli.selection import landmarks
 from scheffe_cli.selection.layer import Layer, Marker
-from scheffe_cli.selection.rounding import as_observed, shared_lattice, snapped
+from scheffe_cli.selection.rounding import as_observed, shared_lattice
 
 # Up to this many candidates, crossings are sought on the finer landmarks.
 _FINELY_SEARCHED = 500
@@ -37,7 +38,6 @@ class Field:
             terms = (replace(t, family=t.family.verified()) for t in model.distribution().terms)
             stated.append(Distribution(tuple(terms)))
 
-        self._data_lattice = data_lattice
         self.lattice = shared_lattice(stated, data_lattice)
         self.rounded = data_lattice is not None and self.lattice is data_lattice
         observed = [as_observed(batch, data_lattice, self.lattice) for batch in stated]
@@ -90,19 +90,9 @@ class Field:
 
     def observe(self, sample: Sample) -> Sample:
         """The sample with its values at their cells' points, but for those at a candidate's atom."""
-        lattice = self._data_lattice
-        if lattice is None:
-            return sample
-        points = lattice.point(lattice.cell(sample.values))
-        off = np.flatnonzero(points != sample.values)
-        if not len(off):
-            return sample
-        strays = sample.values[off]
-        if not lattice.stated:
-            stay = np.isin(strays, self._all_atoms()) | (not self.rounded)
-            points[off[stay]] = snapped(strays[stay], lattice)
-        moved = off[(points[off] != strays) & ~lattice.holds(strays)]
-        return replace(sample.with_values(points), moved=int(sample.counts[moved].sum()))
+        if sample.lattice is None or sample.lattice.stated:
+            return snapped(sample)
+        return snapped(sample, lambda off: np.isin(off, self._all_atoms()) | (not self.rounded))
 
     def _all_atoms(self) -> Floats:
         tables = (landmarks.at_atoms(batch.part("atoms")).ravel() for batch in self.batches)

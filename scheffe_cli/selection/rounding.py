@@ -77,9 +77,9 @@ def _on_points(term: Term, lattice: Lattice) -> Term:
     """Atoms that are on the lattice, or must be rounded to it, at exactly its points."""
     values = term.corners()[-1]
     masses = np.diff(term.cdf(values), axis=0, prepend=0)
-    return Term(Categorical({"values": snapped(values, lattice).T, "probs": masses.T}))
+    return Term(Categorical({"values": _snapped(values, lattice).T, "probs": masses.T}))
 
 
-def snapped(values: Floats, lattice: Lattice) -> Floats:
+def _snapped(values: Floats, lattice: Lattice) -> Floats:
     points = lattice.point(lattice.cell(values))
     return points if lattice.stated else np.where(lattice.holds(values), points, values)

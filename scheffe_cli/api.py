@@ -1,0 +1,119 @@
+"""The Python API: each command as a function, on the same road as the command line.
+
+`data` is a list, array or Series; `counts` says how many draws each value stands for; and `spec`
+is the path of a YAML file, or the same content as a dict or a list of entries. Bad input raises
+`InputError`.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal, Unpack
+
+from numpy.typing import ArrayLike, NDArray
+
+from scheffe_cli import plans
+from scheffe_cli.errors import InputError, suggestion
+from scheffe_cli.inputs.memory import sample_from
+from scheffe_cli.inputs.spec import Spec, load_spec
+from scheffe_cli.result import Result
+from scheffe_cli.road.run import run
+from scheffe_cli.settings import Options, Settings
+from scheffe_cli.winner import Winner
+
+Learning = Literal["refined", "cover"]
+
+
+class DataOptions(Options, total=False):
+    counts: ArrayLike | None
+    resolution: float | None
+
+
+def choose(
+    data: ArrayLike, spec: Spec, *, epsilon: float | None = None, **options: Unpack[DataOptions]
+) -> Result:
+    """The nearer of two candidates, by one Scheffé match. With `epsilon` it may end in a tie."""
+    return _run(plans.choose(spec, epsilon), data, options)
+
+
+def tournament(
+    data: ArrayLike,
+    spec: Spec,
+    *,
+    method: Literal["min-distance", "round-robin", "never-loses"] = "min-distance",
+    epsilon: float | None = None,
+    **options: Unpack[DataOptions],
+) -> Result:
+    """The nearest of any number of candidates."""
+    return _run(plans.tournament(spec, method, epsilon), data, options)
+
+
+def fit(
+    data: ArrayLike, *, families: Sequence[str] | None = None, **options: Unpack[DataOptions]
+) -> Result:
+    """The family, and its parameters, that the data follow."""
+    return _run(plans.fit(families), data, options)
+
+
+def learn_gaussian(
+    data: ArrayLike,
+    *,
+    method: Learning = "refined",
+    epsilon: float | None = None,
+    **options: Unpack[DataOptions],
+) -> Result:
+    """One normal distribution, undisturbed by outliers."""
+    return _run(plans.learn_gaussian(method, epsilon), data, options)
+
+
+def learn_mixture(
+    data: ArrayLike,
+    *,
+    k: int | None = None,
+    method: Learning = "refined",
+    epsilon: float | None = None,
+    **options: Unpack[DataOptions],
+) -> Result:
+    """A mixture of k normals; without k, of as few as the data support."""
+    return _run(plans.learn_mixture(k, method, epsilon), data, options)
+
+
+def learn_monotone(
+    data: ArrayLike,
+    *,
+    increasing: bool = False,
+    low: float | None = None,
+    high: float | None = None,
+    method: Learning = "refined",
+    epsilon: float | None = None,
+    **options: Unpack[DataOptions],
+) -> Result:
+    """A distribution whose density only falls, or only rises."""
+    return _run(plans.learn_monotone(increasing, low, high, method, epsilon), data, options)
+
+
+def candidate(spec: Spec, name: str | None = None) -> Winner:
+    """One candidate of a spec, such as a saved winner, with `cdf`, `pdf`, `ppf` and `sample`."""
+    candidates = load_spec(spec)
+    names = map(candidates.name, range(min(len(candidates), 200)))
+    if name is None and len(candidates) > 1:
+        raise InputError(
+            f"the spec has {len(candidates):,} candidates. Pick one with --name, such as "
+            f"{candidates.name(0)!r}."
+        )
+    if (index := 0 if name is None else candidates.index_of(name)) is None:
+        raise InputError(f"no candidate is named {name!r}. {suggestion(name or '', names)}")
+    if (model := candidates.model(index)).needs_fitting():
+        raise InputError(
+            "this candidate has parameters left to fit. Fit it, and --save the winner."
+        )
+    return Winner(candidates.name(index), model, candidates.labels)
+
+
+def sample(spec: Spec, n: int, *, name: str | None = None, seed: int = 0) -> NDArray[Any]:
+    """Independent draws from one candidate."""
+    return candidate(spec, name).sample(n, seed)
+
+
+def _run(plan: plans.Plan, data: ArrayLike, options: DataOptions) -> Result:
+    counts, resolution = options.pop("counts", None), options.pop("resolution", None)
+    rest: dict[str, Any] = dict(options)
+    return run(plan, sample_from(data, counts, resolution, plan.kind), Settings(**rest))

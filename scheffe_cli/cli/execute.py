@@ -1,0 +1,104 @@
+"""What every command that reads samples does with its plan: read, run, write, exit."""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from typer import Context, Exit
+
+from scheffe_cli.cli import output
+from scheffe_cli.cli.options import Shared, numbers
+from scheffe_cli.errors import InputError
+from scheffe_cli.inputs.table import TableOptions, read_table
+from scheffe_cli.plans import Plan
+from scheffe_cli.report.data import json_line
+from scheffe_cli.report.files import write_whole
+from scheffe_cli.report.spec import spec_text
+from scheffe_cli.report.words import quoted
+from scheffe_cli.result import Result
+from scheffe_cli.road.run import run
+from scheffe_cli.samples.sample import Sample
+from scheffe_cli.settings import Settings
+
+_FIGURE_FORMATS = (".png", ".svg", ".pdf")
+
+
+def execute(
+    context: Context, make_plan: Callable[[], Plan], options: Shared, spec: Path | None
+) -> None:
+    if options.samples is None and sys.stdin.isatty():
+        output.complain(f"give a file of samples, or pipe them in. {context.get_usage()}")
+        raise Exit(2)
+    path = None if options.samples == Path("-") else options.samples
+    if options.plot is not None and options.plot.suffix.lower() not in _FIGURE_FORMATS:
+        raise InputError(f"--plot writes {', '.join(_FIGURE_FORMATS)}, not {str(options.plot)!r}.")
+    output.check_targets([options.save, options.plot], [path or Path("/dev/stdin"), spec])
+    levels = numbers(options.quantiles, "--quantiles")
+    settings = Settings(
+        options.delta, options.seed, levels, options.bootstrap, options.expect, options.max_tv
+    )
+    plan = make_plan()
+    reading = TableOptions(**{key: getattr(options, key) for key in TableOptions.__annotations__})
+    samples = read_table(path, reading, plan.kind)
+    if isinstance(sample := samples.get(None), Sample):
+        raise Exit(_one(run(plan, sample, settings), options))
+    from scheffe_cli.road.groups import run_groups
+
+    groups = {name or "": sample for name, sample in samples.items()}
+    raise Exit(_many(run_groups(plan, groups, settings), options))
+
+
+def _one(result: Result, options: Shared) -> int:
+    from scheffe_cli.report.text import report
+
+    _write_files([result], options)
+    if options.json:
+        output.say(json_line(result.to_dict()))
+    else:
+        output.show(report(result))
+    for gate in result.gates:
+        output.complain(gate.message)
+    return result.status
+
+
+def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) -> int:
+    from scheffe_cli.report.text import group_summary, group_table
+
+    kept, lines, rows, messages, statuses = [], [], [], [], set()
+    for name, outcome in outcomes:
+        if isinstance(outcome, InputError):
+            statuses.add(2)
+            messages.append(f"group {quoted(name)}: {outcome}")
+        else:
+            statuses.add(outcome.status)
+            messages += [f"group {quoted(name)}: {g.message}" for g in outcome.gates if g.status]
+            kept += [outcome] * bool(options.save or options.plot)
+        if not options.json:
+            rows.append(group_summary(name, outcome))
+        elif isinstance(outcome, InputError):
+            lines.append(json_line({"group": name, "error": str(outcome)}))
+        else:
+            lines.append(json_line(outcome.to_dict()))
+    _write_files(kept, options)
+    if options.json:
+        output.say("\n".join(lines))
+    else:
+        output.show(group_table(rows))
+    for message in messages:
+        output.complain(message)
+    return next(status for status in (2, 1, 3, 0) if status in statuses)
+
+
+def _write_files(results: list[Result], options: Shared) -> None:
+    """Before anything is printed, so that a failure leaves standard output empty."""
+    if options.plot is not None and results:
+        from scheffe_cli.report.figure import save_figure
+
+        save_figure(results, options.plot)
+    entries = [
+        result.winner.entry | ({} if result.group is None else {"name": result.group or "(blank)"})
+        for result in results
+        if result.winner is not None
+    ]
+    if options.save is not None and entries:
+        write_whole(options.save, spec_text(entries).encode())

@@ -1,0 +1,86 @@
+"""The entry point, and the one place where errors become exit statuses."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from scheffe_cli import progress
+from scheffe_cli.cli import commands
+from scheffe_cli.cli.output import complain
+from scheffe_cli.cli.progress_bar import BAR
+from scheffe_cli.cli.sample import sample
+from scheffe_cli.errors import InputError
+
+app = Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    commands.fit,
+    commands.tournament,
+    commands.choose,
+    commands.learn_gaussian,
+    commands.learn_mixture,
+    commands.learn_monotone,
+    sample,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"scheffe {version('scheffe')}")
+        raise Exit
+
+
+@app.callback()
+def scheffe(
+    version: Annotated[
+        bool, Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Which distribution do your data follow, and how far off can that answer be?
+
+    Example: scheffe fit latency.csv -c ms
+    """
+
+
+def main() -> None:
+    _prepare_process()
+    try:
+        app(prog_name="scheffe")
+    except InputError as error:
+        complain(str(error))
+        sys.exit(2)
+    except Exception as error:
+        if os.environ.get("SCHEFFE_DEBUG"):
+            raise
+        complain(f"this is a bug: {error!r}. Please report it; SCHEFFE_DEBUG=1 shows where.")
+        sys.exit(70)
+    finally:
+        BAR.close()
+        # Nothing is left to free that the system will not free faster.
+        gc.freeze()
+
+
+def _prepare_process() -> None:
+    # The matrices are tiny: BLAS threads would only slow the start and vary the last digits.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Python's collector would otherwise walk every module several times while they are imported.
+    gc.set_threshold(100_000)
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # As an exception, so that temporary files are removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.stderr.isatty():
+        progress.watcher.set(BAR)

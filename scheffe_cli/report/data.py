@@ -1,0 +1,68 @@
+"""The result as strict JSON."""
+
+import json
+from collections.abc import Mapping
+from math import isfinite
+from typing import Any
+
+from scheffe_cli.result import Result, Standing
+
+SCHEMA = 1
+
+
+def json_line(content: Mapping[str, Any]) -> str:
+    return json.dumps(content, allow_nan=False)
+
+
+def as_dict(result: Result) -> dict[str, Any]:
+    sample, winner = result.scene.sample, result.winner
+    content: dict[str, Any] = {"schema": SCHEMA, "command": result.command, "method": result.method}
+    if result.group is not None:
+        content["group"] = result.group
+    content |= {
+        "data": {
+            "column": sample.column,
+            "n": sample.n,
+            "missing": sample.missing,
+            "resolution": 0 if sample.lattice is None else sample.lattice.step,
+            "moved": sample.moved,
+        },
+        "candidates": result.candidates,
+        "winner": winner and winner.entry,
+        "tied": list(result.tied),
+        "table": [_standing(row) for row in result.table],
+        "matches": [dict(vars(match)) for match in result.matches],
+        "bounds": dict(vars(result.bounds)),
+        "verdict": result.verdict,
+        "mean": winner and winner.mean,
+        "sd": winner and winner.sd,
+        "miss": result.miss and dict(vars(result.miss)),
+        "samples_to_settle": result.samples_to_settle,
+        "scipy": winner and winner.scipy,
+        "notes": list(result.notes),
+    }
+    if result.stray is not None:
+        content["stray"] = result.stray.share
+        content["stray_ranges"] = [list(ends) for ends in result.stray.ranges]
+    if result.fitted:
+        content["failed"] = [{"name": name, "reason": why} for name, why in result.failed.items()]
+    if result.quantiles:
+        content["quantiles"] = [
+            {key: _finite(value) for key, value in vars(row).items()} for row in result.quantiles
+        ]
+    if result.intervals:
+        content["intervals"] = {
+            key: list(map(_finite, ends)) for key, ends in result.intervals.items()
+        }
+    if result.gates:
+        content["gates"] = [dict(vars(gate)) for gate in result.gates]
+    return content
+
+
+def _standing(row: Standing) -> dict[str, Any]:
+    content = {key: value for key, value in vars(row).items() if key not in ("criteria", "ks")}
+    return content if row.criteria is None else content | vars(row.criteria) | {"ks": row.ks}
+
+
+def _finite(value: float | None) -> float | None:
+    return value if value is not None and isfinite(value) else None

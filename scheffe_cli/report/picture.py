@@ -1,0 +1,70 @@
+"""The data with the winner over them, in a few lines of text."""
+
+import numpy as np
+
+from scheffe_cli.report.histogram import histogram
+from scheffe_cli.report.parameters import location_digits
+from scheffe_cli.report.words import WIDTH, Line, number, percent, plain
+from scheffe_cli.result import Scene
+
+_HEIGHT = 5
+_COLUMNS = WIDTH - 8
+_BLOCKS = " ▁▂▃▄▅▆▇█"
+_MARK = "•"
+_MOST_LABELS = 6
+
+
+def picture(scene: Scene) -> list[Line]:
+    return _numbers(scene) if scene.sample.labels is None else _labels(scene)
+
+
+def _numbers(scene: Scene) -> list[Line]:
+    bins = histogram(scene.sample, _COLUMNS)
+    # On a log axis the first bins of rounded data are wider than the rest.
+    spans = np.diff(np.log(bins.edges)) if bins.logarithmic and bins.edges[0] > 0 else 1.0
+    observed, expected = bins.observed / spans, bins.expected(scene.played[0]) / spans
+    top = max(observed.max(), min(expected.max(), 2 * observed.max()))
+    eighths = np.ceil(observed / top * _HEIGHT * 8 - 1e-9).astype(int)
+    marks = np.where(
+        expected > top / 50, np.minimum(expected / top * _HEIGHT, _HEIGHT - 0.5), -1
+    ).astype(int)
+    width = min(_COLUMNS // len(eighths), 5)
+    rows = []
+    for level in reversed(range(_HEIGHT)):
+        cells = []
+        for height, mark in zip(eighths.tolist(), marks.tolist(), strict=True):
+            block = _BLOCKS[min(max(height - 8 * level, 0), 8)]
+            cells.append((_MARK if mark == level else block).center(width, block))
+        rows.append(Line(("  " + "".join(cells)).rstrip(), "cyan"))
+
+    half = 0.0 if scene.sample.lattice is None else scene.sample.lattice.step / 2
+    digits = location_digits(scene.sample) - 1
+    low, high = number(bins.edges[0] + half, digits), number(bins.edges[-1] - half, digits)
+    legend = f"bars: data, {_MARK} winner" + ", log axis" * bins.logarithmic
+    if bins.left_out >= 0.005:
+        legend += f", {percent(bins.left_out)} off the scale"
+    room = width * len(eighths) - len(low) - len(high)
+    if room >= len(legend) + 4:
+        return [*rows, Line(f"  {low}{legend.center(room)}{high}", "dim")]
+    return [*rows, Line(f"  {low}{' ' * max(room, 1)}{high}   {legend}"[:WIDTH], "dim")]
+
+
+def _labels(scene: Scene) -> list[Line]:
+    sample = scene.sample
+    assert sample.labels is not None
+    codes = np.arange(float(len(sample.labels)))
+    observed = sample.cdf(codes) - sample.below(codes)
+    with np.errstate(all="ignore"):
+        expected = scene.played[0].mass_at(codes)
+    largest = np.maximum(observed, expected)
+    shown = np.argsort(-largest, kind="stable")[:_MOST_LABELS]
+    names = [plain(sample.labels[code], 20) for code in shown]
+    rows = []
+    for name, code in zip(names, shown, strict=True):
+        bar, mark = (round(share[code] / largest.max() * 36) for share in (observed, expected))
+        cells = ("█" * bar).ljust(37)
+        shares = f"{percent(observed[code]):>6}, {_MARK} {percent(expected[code])}"
+        name = name.ljust(max(map(len, names)))
+        rows.append(Line(f"  {name} {cells[:mark]}{_MARK}{cells[mark + 1 :]} {shares}", "cyan"))
+    more = f", {len(codes) - len(shown):,} rarer labels not shown" * (len(codes) > len(shown))
+    return [*rows, Line(f"  bars: data, {_MARK} winner{more}", "dim")]

@@ -1,0 +1,105 @@
+"""What the result means, in sentences for someone who has never heard of Scheffé."""
+
+from collections.abc import Iterator
+
+from scheffe_cli.report.words import above, below, number, percent, plain, quoted, roughly
+from scheffe_cli.result import Miss, Result
+from scheffe_cli.samples.sample import Sample
+
+_MOST_NAMED = 3
+
+
+def data(sample: Sample) -> str:
+    text = f"{sample.n:,} {'label' if sample.labels else 'value'}{'s' * (sample.n != 1)}"
+    if sample.column is not None:
+        text += f" of {quoted(sample.column)}"
+    if sample.missing:
+        text += f", {sample.missing:,} missing skipped"
+    if (lattice := sample.lattice) is not None:
+        text += f", in steps of {lattice.step:.6g}"
+        if sample.moved:
+            text += f" ({sample.moved:,} moved to the nearest)"
+        text += "; distances are after rounding"
+    if sample.rank_error:
+        text += "; thinned to order statistics, which the bounds allow for"
+    return text
+
+
+def verdict(result: Result) -> str:
+    lower = below(result.bounds.tv_lower or 0)
+    apart = ", strays apart" if result.stray and result.bounds.tv_lower else ""
+    return {
+        "good": f"good. The data show no misfit beyond sampling error{apart}.",
+        "unsure": "unsure. No misfit shows, but with so few samples only a gross one would.",
+        "close": f"close. A misfit shows, but a small one (at least {lower}).",
+        "rough": f"rough. The data differ from it, by at least {lower}.",
+        "poor": f"poor. It does not describe the data: it is off by at least {lower}.",
+    }[result.verdict or "unsure"]
+
+
+def ties(result: Result) -> str:
+    names = [plain(name, 40) for name in result.tied[:_MOST_NAMED]]
+    if more := len(result.tied) - len(names):
+        names.append(f"{more:,} more")
+    text = ", ".join(names[:-1]) + " and " * (len(names) > 1) + names[-1]
+    if result.samples_to_settle is None:
+        return f"{text}."
+    which = "it" if len(result.tied) == 1 else "the first"
+    return f"{text}. About {roughly(result.samples_to_settle)} samples would settle {which}."
+
+
+def stray(result: Result, digits: int) -> str:
+    assert result.stray is not None
+    places = [
+        f"at {number(low, digits)}"
+        if low == high
+        else f"from {number(low, digits)} to {number(high, digits)}"
+        for low, high in result.stray.ranges
+    ]
+    shown = places[:_MOST_NAMED] + ["elsewhere"] * (len(places) > _MOST_NAMED)
+    return (
+        f"{percent(result.stray.share)} set aside as outliers, {' and '.join(shown)}".rstrip(", ")
+        + "."
+    )
+
+
+def miss(found: Miss, digits: int) -> str:
+    low, high = (None if end is None else number(end, digits) for end in (found.low, found.high))
+    if found.label is not None:
+        where = f"of {quoted(found.label)}"
+    elif low is None or high is None:
+        where = f"up to {high}" if low is None else f"from {low} up"
+    else:
+        where = f"at {low}" if low == high else f"between {low} and {high}"
+    expected, observed = percent(found.expected), percent(found.observed)
+    if expected == observed:
+        expected, observed = f"{found.expected:.2%}", f"{found.observed:.2%}"
+    return f"expects {expected} {where}, saw {observed}."
+
+
+def bounds(result: Result) -> Iterator[str]:
+    proved = result.bounds
+    if proved.tv_lower is not None:
+        if proved.tv_upper is not None and proved.tv_upper < 1:
+            yield f"The winner is between {below(proved.tv_lower)} and {above(proved.tv_upper)} from the truth."
+        elif proved.tv_lower:
+            yield f"The winner is at least {below(proved.tv_lower)} from the truth."
+        else:
+            yield f"The winner may be exact; on one interval, chance alone allows {_limit(proved.margin)}."
+    if proved.opt_lower and result.candidates > 1:
+        scope = "as fitted, " * result.fitted
+        yield f"No candidate is the truth: {scope}each is at least {below(proved.opt_lower)} away."
+    if proved.certificate is not None:
+        premise = f"the truth is {result.family}" if result.family else "one candidate is the truth"
+        nearest = "the nearest such is" if result.family else "the nearest is"
+        if proved.opt_lower or proved.certificate >= 1:
+            yield f"If {nearest} D from the truth, the winner is within 2D + {_limit(proved.certificate)}."
+        else:
+            limit = above(proved.certificate)
+            yield f"If {premise}, the winner is within {limit}; if {nearest} D away, within 2D + {limit}."
+    if proved.additive is not None:
+        yield f"Before seeing the data, this method promised {proved.factor}D + {_limit(proved.additive)}."
+
+
+def _limit(bound: float) -> str:
+    return above(bound) + " (uninformative)" * (bound >= 1)

@@ -1,0 +1,87 @@
+"""The win table as text."""
+
+from scheffe_cli.report.words import WIDTH, Line, below, columns, plain
+from scheffe_cli.result import Result, Standing
+
+_MOST_ROWS = 10
+_ROWS_OF_A_LONG_TABLE = 5
+
+
+def win_table(result: Result) -> list[Line]:
+    table = result.table
+    shown = table if len(table) <= _MOST_ROWS else table[:_ROWS_OF_A_LONG_TABLE]
+    has_ties = any(row.ties for row in table)
+    header = ["won", "lost", *["tied"] * has_ties, "score", "TV ≥"]
+    rows = [
+        [
+            *map(str, [row.wins, row.losses, *[row.ties] * has_ties]),
+            f"{row.score:.3f}",
+            below(row.tv_lower, 2),
+        ]
+        for row in shown
+    ]
+    if table[0].criteria is not None:
+        header += ["log-lik", "AIC", "BIC", "KS"]
+        rows = [cells + _criteria(row) for cells, row in zip(rows, shown, strict=True)]
+    grid = _grid(result) if 1 < len(table) <= _MOST_ROWS else []
+    beside = bool(grid) and len(columns([header, *rows], 0)[0]) + len(grid[0]) + 22 <= WIDTH
+    if beside:
+        header, rows = (
+            [*header, grid[0]],
+            [[*row, cells] for row, cells in zip(rows, grid[1:], strict=True)],
+        )
+    room = max(WIDTH - len(columns([header, *rows], 0)[0]) - 6, 10)
+    names = [f"{rank:>2} {plain(row.name, room)}" for rank, row in enumerate(shown, start=1)]
+    text = columns(
+        [["Win table", *header], *([name, *row] for name, row in zip(names, rows, strict=True))]
+    )
+    lines = [Line(text[0], "bold"), *map(Line, text[1:])]
+    if grid and not beside:
+        apart = columns([["Matches", grid[0]], *map(list, zip(names, grid[1:], strict=True))])
+        lines += [Line(apart[0], "bold"), *map(Line, apart[1:])]
+    if len(shown) < len(table):
+        among = f", the finalists of {result.candidates:,}" * (result.candidates > len(table))
+        lines.append(Line(f"   … of {len(table):,} rows{among}; --json lists them all.", "dim"))
+    if len(table) > 1:
+        lines.append(
+            Line(
+                "   score: the most probability it claims in a match that the data do not bear out",
+                "dim",
+            )
+        )
+    return lines
+
+
+def _criteria(row: Standing) -> list[str]:
+    assert row.criteria is not None
+    figures = vars(row.criteria).values()
+    shown = [
+        "-"
+        if v is None
+        else f"{v:.1f}"
+        if abs(v) < 1e5
+        else f"{v:.0f}"
+        if abs(v) < 1e9
+        else f"{v:.2e}"
+        for v in figures
+    ]
+    return [*shown, "-" if row.ks is None else f"{row.ks:.3f}"]
+
+
+def _grid(result: Result) -> list[str]:
+    """A header of ranks, then for each row its result against each of them."""
+    winners = {frozenset((match.first, match.second)): match.winner for match in result.matches}
+    names = [row.name for row in result.table]
+
+    def cell(name: str, rival: str) -> str:
+        winner = winners.get(frozenset((name, rival)))
+        return "·" if name == rival else "=" if winner is None else "W" if winner == name else "L"
+
+    ranks = [str(rank) for rank in range(1, len(names) + 1)]
+    return ["v " + " ".join(ranks)] + [
+        "  "
+        + " ".join(
+            cell(name, rival).rjust(len(rank)) for rival, rank in zip(names, ranks, strict=True)
+        )
+        for name in names
+    ]

@@ -1,0 +1,134 @@
+"""What a run found. Every report, and the Python API, takes this one object."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.learning.criteria import Criteria
+from scheffe_cli.learning.stray import Stray
+from scheffe_cli.samples.sample import Sample
+from scheffe_cli.selection.bounds import Bounds
+from scheffe_cli.selection.sets import ScheffeSets
+from scheffe_cli.winner import Winner
+
+Verdict = Literal["good", "unsure", "close", "rough", "poor"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One row of the win table."""
+
+    name: str
+    wins: int
+    losses: int
+    ties: int
+    score: float
+    """The most by which it overstates the data's share of a set where it is denser than a rival."""
+    tv_lower: float
+    distribution: Mapping[str, Any]
+    criteria: Criteria | None = None
+    ks: float | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    """The masses are on {first > second}."""
+
+    first: str
+    second: str
+    first_mass: float
+    second_mass: float
+    observed: float
+    winner: str | None
+
+
+@dataclass(frozen=True)
+class Miss:
+    """The interval, or the label, on which the winner is most wrong. None is an open end."""
+
+    low: float | None
+    high: float | None
+    expected: float
+    observed: float
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Quantile:
+    p: float
+    value: float
+    low: float | None = None
+    high: float | None = None
+    data: float | None = None
+    """The data's own quantile, given when it lies among the strays that the fit set aside."""
+
+
+@dataclass(frozen=True)
+class Gate:
+    status: Literal[0, 1, 3]
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """What pictures are drawn from."""
+
+    sample: Sample
+    """As it was played: on its lattice, with the spec's codes for labels."""
+    played: tuple[Distribution, ...]
+    """The first few rows of the table, rounded as the data were."""
+    deciding_set: ScheffeSets | None = None
+    """For two candidates: where the one listed first in the spec is the denser."""
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    command: str
+    method: str
+    candidates: int
+    winner: Winner | None
+    """None when never-loses finds no candidate unbeaten."""
+    tied: tuple[str, ...]
+    table: tuple[Standing, ...]
+    matches: tuple[Match, ...]
+    bounds: Bounds
+    scene: Scene = field(repr=False)
+    verdict: Verdict | None = None
+    miss: Miss | None = None
+    samples_to_settle: int | None = None
+    """About how many samples would separate the winner from the first candidate tied with it."""
+    fitted: bool = False
+    """Whether any candidate was made from these data."""
+    family: str | None = None
+    """In words, what OPT is taken over when `bounds.opt_over` is "family"."""
+    stray: Stray | None = None
+    failed: Mapping[str, str] = field(default_factory=dict)
+    quantiles: tuple[Quantile, ...] = ()
+    intervals: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    gates: tuple[Gate, ...] = ()
+    notes: tuple[str, ...] = ()
+    group: str | None = None
+
+    @property
+    def status(self) -> int:
+        """The exit status: a failed gate outranks too few samples."""
+        statuses = {gate.status for gate in self.gates}
+        return 1 if 1 in statuses else max(statuses, default=0)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What --json prints."""
+        from scheffe_cli.report.data import as_dict
+
+        return as_dict(self)
+
+    def plot(self, path: str) -> None:
+        """Write the figure that --plot writes."""
+        from scheffe_cli.report.figure import save_figure
+
+        save_figure([self], path)
+
+    def __str__(self) -> str:
+        from scheffe_cli.report.text import report
+
+        return "\n".join(line.text for line in report(self))

@@ -1,0 +1,99 @@
+"""Every bound that is proved for a finished contest."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from scheffe_cli.arrays import Floats, floats
+from scheffe_cli.distributions.candidates import Candidates, Entry
+from scheffe_cli.learning.entrants import Witness
+from scheffe_cli.road.play import Played
+from scheffe_cli.selection import bounds
+from scheffe_cli.selection.arena import TABLE_SIZE
+from scheffe_cli.selection.bounds import Bounds
+from scheffe_cli.selection.discrepancy import Discrepancy
+from scheffe_cli.selection.field import Field
+
+# How many order statistics each comparison looks at. A coarser grid only loosens a bound.
+_POINTS_FOR_TABLE = 40_000
+_POINTS_FOR_WINNER = 8192
+_POINTS_FOR_WITNESS = 32_768
+
+
+@dataclass(frozen=True, eq=False)
+class Proofs:
+    bounds: Bounds
+    lower: Floats
+    """A lower bound on TV for each row of the table."""
+    ks: Floats
+    outside: float
+    """The share of the data that is impossible under the first row."""
+    leader: Discrepancy
+    family: str | None
+
+
+def prove(played: Played) -> Proofs:
+    arena, allowances, contest = played.arena, played.allowances, played.contest
+    ranking, pieces = played.ranking, floats(arena.most_pieces)
+    lower = np.maximum(played.scores - allowances.any_set(pieces), 0)
+
+    top = ranking[:TABLE_SIZE]
+    points = min(max(_POINTS_FOR_TABLE // len(top), 256), _POINTS_FOR_WINNER)
+    table = Discrepancy.of(arena.field.entire.lineup(top), arena.sample, points)
+    lower[: len(top)] = np.maximum(lower[: len(top)], bounds.interval_lower(table, allowances))
+    leader = replace(table, expected=table.expected[:, :1])
+    if points < min(len(arena.sample.values), _POINTS_FOR_WINNER):
+        leader = Discrepancy.of(
+            arena.field.entire.lineup(top[:1]), arena.sample, _POINTS_FOR_WINNER
+        )
+        lower[0] = max(lower[0], bounds.interval_lower(leader, allowances)[0])
+    outside = bounds.share_outside(arena, ranking)
+    if allowances.fixed:
+        lower = np.maximum(lower, allowances.least_outside(outside) - 4 * arena.sample.rank_error)
+    lower = np.maximum(lower - bounds.unresolved_mass(arena, ranking), 0)
+
+    proved = Bounds(1 - allowances.delta, allowances.margin)
+    if contest.has_winner:
+        upper = bounds.discrete_upper(arena, played.leader, allowances)
+        proved = replace(proved, tv_lower=float(lower[0]), tv_upper=upper)
+    family = None
+    if played.entrants.witness is not None:
+        witness = played.entrants.witness(played.leader)
+        proved = replace(proved, certificate=_over_family(played, witness), opt_over="family")
+        family = witness.family
+    else:
+        proved = _over_candidates(played, proved, lower)
+    ks = np.abs(table.path).max(axis=0)
+    return Proofs(proved, lower, ks, float(outside[0]), leader, family)
+
+
+def _over_family(played: Played, witness: Witness) -> float:
+    sample = played.arena.sample
+    lineup = Field(Candidates([Entry(witness.model)]), sample.lattice).entire.lineup(np.arange(1))
+    discrepancy = Discrepancy.of(lineup, sample, _POINTS_FOR_WITNESS)
+    return (
+        bounds.family_certificate(discrepancy, witness.pieces, played.allowances) + witness.distance
+    )
+
+
+def _over_candidates(played: Played, proved: Bounds, lower: Floats) -> Bounds:
+    allowances, contest, size = played.allowances, played.contest, played.arena.field.size
+    pieces = floats(played.arena.most_pieces)
+    best_row = float(allowances.best_row(pieces)[0])
+    if len(lower) == size:
+        proved = replace(proved, opt_lower=float(lower.min()))
+    else:
+        proved = replace(proved, opt_lower=max(contest.least_score - best_row, 0.0))
+    if size == 1 or not contest.has_winner:
+        return proved
+
+    if allowances.fixed or (size > TABLE_SIZE and not played.fits):
+        certificate = float(played.scores[0]) + best_row
+    else:
+        certificate = bounds.row_certificate(played.whole_row(played.leader)[1], allowances)
+    proved = replace(proved, certificate=certificate)
+    if played.fits or played.accuracy is not None:
+        return proved
+    if played.method == "round-robin" and size > 2:
+        return replace(proved, factor=9, additive=8 * float(allowances.any_set(pieces)[0]))
+    return replace(proved, factor=3, additive=2 * best_row + contest.gap)

@@ -1,0 +1,101 @@
+"""The winning distribution, ready to use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from scheffe_cli.arrays import Floats
+from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.distributions.model import Model
+from scheffe_cli.distributions.moments import mean_and_sd
+from scheffe_cli.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Winner:
+    """As stated in its spec entry, before any rounding. Arguments are numbers or arrays of them."""
+
+    name: str
+    model: Model = field(repr=False)
+    labels: tuple[str, ...] | None = field(default=None, repr=False)
+
+    @property
+    def entry(self) -> dict[str, Any]:
+        """A spec entry, at full precision."""
+        return {"name": self.name, **self.model.entry(0, self.labels)}
+
+    @cached_property
+    def _distribution(self) -> Distribution:
+        with np.errstate(all="ignore"):
+            return self.model.distribution()
+
+    @cached_property
+    def _moments(self) -> tuple[float | None, float | None]:
+        with np.errstate(all="ignore"):
+            return (None, None) if self.labels else mean_and_sd(self._distribution)
+
+    @property
+    def mean(self) -> float | None:
+        """None for labels, and where a heavy tail leaves none."""
+        return self._moments[0]
+
+    @property
+    def sd(self) -> float | None:
+        return self._moments[1]
+
+    @property
+    def scipy(self) -> str | None:
+        """A Python expression for the same distribution, given `import scipy.stats`."""
+        from scheffe_cli.report.expression import scipy_expression
+
+        return None if self.labels else scipy_expression(self.model)
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        self._require_numbers("CDF")
+        return _elementwise(self._distribution.cdf, x)
+
+    def pdf(self, x: ArrayLike) -> Floats:
+        """The density; at a value that has a probability of its own, that probability."""
+        if self.labels is not None:
+            codes = {label: code for code, label in enumerate(self.labels)}
+            x = np.vectorize(lambda label: codes.get(str(label), -1), otypes=[float])(x)
+
+        def density(points: Floats) -> Floats:
+            mass = self._distribution.part("whole", "atoms").mass_at(points)
+            smooth = np.exp(self._distribution.part("continuous").logpdf(points))
+            return np.where(mass > 0, mass, smooth)
+
+        return _elementwise(density, x)
+
+    def ppf(self, q: ArrayLike) -> Floats:
+        """The least value whose CDF reaches q; NaN outside 0 to 1."""
+        self._require_numbers("quantiles")
+
+        def quantile(levels: Floats) -> Floats:
+            inner = self._distribution.ppf(np.where((levels > 0) & (levels < 1), levels, 0.5))
+            inside = (levels > 0) & (levels < 1)
+            return np.select(
+                [inside, levels == 0, levels == 1], [inner, *self._distribution.ends()], np.nan
+            )
+
+        return _elementwise(quantile, q)
+
+    def sample(self, n: int, seed: int | np.random.Generator = 0) -> NDArray[Any]:
+        with np.errstate(all="ignore"):
+            draws = self._distribution.draw(n, np.random.default_rng(seed))
+        return draws if self.labels is None else np.array(self.labels, object)[draws.astype(int)]
+
+    def _require_numbers(self, what: str) -> None:
+        if self.labels is not None:
+            raise InputError(f"labels have no order, and so no {what}.")
+
+
+def _elementwise(formula: Callable[[Floats], Floats], x: ArrayLike) -> Floats:
+    points = np.asarray(x, dtype=np.float64)
+    with np.errstate(all="ignore"):
+        values = np.where(np.isnan(points.ravel()), np.nan, formula(points.ravel()))
+    return values.reshape(points.shape)[()]
