@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import scheffe_cli
 from scheffe_cli.errors import InputError
 from scheffe_cli.learning.lectures import gaussian_by_cover, mixture_by_cover, monotone_by_cover
 from scheffe_cli.samples.lattice import Lattice
@@ -204,3 +205,19 @@ def test_a_cover_too_large_to_play_is_refused_with_its_size_and_an_epsilon(learn
 def test_what_cannot_be_learned_is_refused_with_the_reason(learn, message):
     with pytest.raises(InputError, match=message):
         learn()
+
+
+@pytest.mark.parametrize(
+    ("learn", "family"),
+    [
+        (scheffe_cli.learn_gaussian, "normal"),
+        (scheffe_cli.learn_mixture, "mixture"),
+        (scheffe_cli.learn_monotone, "buckets"),
+    ],
+)
+def test_each_learner_gives_one_result_in_any_order_with_bounds_for_fitted_lists(learn, family):
+    data = np.random.default_rng(0).geometric(0.2, 3000)
+    result = learn(data, method="cover", epsilon=0.6)
+    assert result.to_dict() == learn(data[::-1], method="cover", epsilon=0.6).to_dict()
+    assert (result.winner.entry["family"], result.bounds.factor) == (family, 3)
+    assert result.bounds.additive >= 2 * result.bounds.margin

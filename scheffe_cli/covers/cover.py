@@ -8,7 +8,6 @@ from fractions import Fraction
 from scheffe_cli import limits
 from scheffe_cli.covers.counting import Count
 from scheffe_cli.distributions.candidates import Candidates
-from scheffe_cli.errors import InputError
 
 # Every radius of two digits, from 0.99 down to 1e-7: those that are offered or chosen by default.
 _ROUND_RADII = [float(f"{d}e-{power}") for power in range(2, 9) for d in range(99, 9, -1)]
@@ -43,11 +42,6 @@ class Cover:
 
     def can_be_saved(self) -> bool:
         return self.size.at_most(self.most_saved)
-
-
-def check_share(flag: str, value: float) -> None:
-    if not 0 < value < 1:
-        raise InputError(f"{flag} must be above 0 and below 1, such as 0.05, not {value:g}.")
 
 
 def as_typed(epsilon: float) -> Fraction:

@@ -6,12 +6,14 @@ from math import inf, log
 from typing import Any
 
 from scheffe_cli.covers.counting import Count
-from scheffe_cli.covers.cover import Cover, as_typed, check_share, finest_radius
+from scheffe_cli.covers.cover import Cover, as_typed, finest_radius
 from scheffe_cli.covers.families import FAMILY_NAMES, Options, covered_family
 from scheffe_cli.distributions.candidates import Candidates
 from scheffe_cli.errors import InputError
+from scheffe_cli.inputs.spec import Spec, load_spec
 from scheffe_cli.selection.allowances import samples_for_best_row
 from scheffe_cli.selection.field import tolerance_for
+from scheffe_cli.settings import require_fraction
 
 
 @dataclass(frozen=True)
@@ -83,18 +85,18 @@ def cover_size(
     mean: Sequence[float] | None = None,
     sd: Sequence[float] | None = None,
     k: int | None = None,
-    spec: Candidates | None = None,
+    spec: Spec | None = None,
     delta: float = 0.05,
 ) -> CoverReport:
     """Size a list with a member within TV epsilon of everything in the family, or a given list."""
-    check_share("--epsilon", epsilon)
-    check_share("--delta", delta)
+    require_fraction("--epsilon", epsilon)
+    require_fraction("--delta", delta)
     options = Options(size, edges, mean, sd, k)
     if family is not None and spec is None:
         covered = covered_family(family, options)
     elif family is None and spec is not None:
         options.check("--spec", needed=())
-        covered, listed = None, _as_it_stands(spec)
+        covered, listed = None, _as_it_stands(load_spec(spec))
     else:
         raise InputError(
             f"give either a family ({', '.join(FAMILY_NAMES)}) or --spec FILE"

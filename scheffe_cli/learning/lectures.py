@@ -8,7 +8,7 @@ import numpy as np
 
 from scheffe_cli import limits
 from scheffe_cli.arrays import Floats, Ints, floats, tidy
-from scheffe_cli.covers.cover import Cover, as_typed, check_share, finest_radius
+from scheffe_cli.covers.cover import Cover, as_typed, finest_radius
 from scheffe_cli.covers.gaussians import Parameters, gaussians_of
 from scheffe_cli.covers.mixtures import mixture_count, mixtures_of
 from scheffe_cli.covers.monotone import monotone_cover
@@ -20,6 +20,7 @@ from scheffe_cli.learning.gaussian import require_distinct
 from scheffe_cli.learning.monotone import monotone_range
 from scheffe_cli.samples.lattice import Lattice
 from scheffe_cli.samples.sample import Sample
+from scheffe_cli.settings import require_fraction
 
 # Without --epsilon, covers are held to what the search gets through in two or three seconds.
 # The last two count members times components or buckets, which is what their matches cost.
@@ -162,7 +163,7 @@ def monotone_by_cover(
 def _radius(epsilon: float | None, affordable: Callable[[float], bool]) -> float:
     if epsilon is None:
         return finest_radius(affordable) or _COARSEST
-    check_share("--epsilon", epsilon)
+    require_fraction("--epsilon", epsilon)
     return epsilon
 
 
