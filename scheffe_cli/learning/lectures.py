@@ -25,6 +25,8 @@ from scheffe_cli.settings import require_fraction
 # Without --epsilon, covers are held to what the search gets through in two or three seconds.
 # The last two count members times components or buckets, which is what their matches cost.
 _GAUSSIAN_BUDGET, _MIXTURE_BUDGET, _MONOTONE_BUDGET = 1_000_000, 100_000, 1_200_000
+# A match of mixtures is a hundred times as slow as one of normals, so far fewer can be played.
+_MIXTURE_CEILING = 10 * _MIXTURE_BUDGET
 # The least chance, for each unit of radius, that a draw serves as the mean or as the sd.
 _HIT_RATE = 0.38
 # Past this many points the gaps are not listed, as the cover would be too large in any case.
@@ -50,19 +52,20 @@ def _one_normal(
 ) -> Entrants:
     require_distinct(sample, 2, "a normal distribution")
 
+    draws_at_one = (log(2) - log(delta)) / _HIT_RATE
+
     def draws_for(radius: float) -> int:
-        return min(ceil(as_typed(log(2 / delta) / _HIT_RATE) / as_typed(radius)), sample.n)
+        return min(ceil(as_typed(draws_at_one) / as_typed(radius)), sample.n)
 
     def cover_at(radius: float) -> Cover:
         return cover_of(*_drawn_normals(sample, draws_for(radius), seed))
 
     radius = _radius(epsilon, lambda e: _most_normals(draws_for(e)) <= _GAUSSIAN_BUDGET)
     cover, draws = _playable(cover_at, radius), draws_for(radius)
-    reached = log(2 / delta) / (_HIT_RATE * draws)
     if draws < sample.n:
         source = f"{draws:,} draws, {_setting(radius, epsilon)}"
     else:
-        source, radius = f"all {draws:,} values", max(reached, radius)
+        source, radius = f"all {draws:,} values", max(draws_at_one / draws, radius)
     notes = [f"The cover has {cover.size} normals, made from {source}."]
     if sample.lattice is None and radius < 1:
         notes.append(
@@ -95,7 +98,7 @@ def mixture_by_cover(
         return size.at_most(_MIXTURE_BUDGET // most)
 
     def draws_for(radius: float) -> int:
-        draws = 2
+        draws = 3
         while draws < sample.n and (_most_normals(draws) < most or affordable(draws + 1, radius)):
             draws += 1
         return draws
@@ -105,11 +108,11 @@ def mixture_by_cover(
 
     # Fine weights are no use on coarse components, so by default there is a draw for each step.
     radius = _radius(epsilon, lambda e: affordable(steps(e), e))
-    cover = _playable(cover_at, radius, "a smaller -k, or ")
+    cover = _playable(cover_at, radius, _MIXTURE_CEILING // most, "a smaller -k, or ")
     notes += [
         f"The cover has {cover.size} mixtures of {cover.construction}, made from "
         f"{draws_for(radius)} draws, {_setting(radius, epsilon)}.",
-        f"So few draws promise no radius. {_COARSE}",
+        f"So few draws promise no radius, and a finer --epsilon leaves fewer. {_COARSE}",
     ]
     return Entrants(cover.members(), notes=notes)
 
@@ -174,14 +177,22 @@ def _setting(radius: float, epsilon: float | None) -> str:
     return f"at --epsilon {radius:g} ({why})"
 
 
-def _playable(cover_at: Callable[[float], Cover], radius: float, otherwise: str = "") -> Cover:
-    if (cover := cover_at(radius)).can_be_played():
+def _playable(
+    cover_at: Callable[[float], Cover],
+    radius: float,
+    ceiling: int = limits.CANDIDATES,
+    otherwise: str = "",
+) -> Cover:
+    def fits(cover: Cover) -> bool:
+        return cover.can_be_played() and cover.size.at_most(ceiling)
+
+    if fits(cover := cover_at(radius)):
         return cover
-    fitting = finest_radius(lambda coarser: cover_at(coarser).can_be_played())
+    fitting = finest_radius(lambda coarser: fits(cover_at(coarser)))
     instead = otherwise if fitting is None else f"--epsilon {fitting:g} or more, or "
     raise InputError(
         f"at --epsilon {radius:g} the cover has {cover.size} members, too many to play (the limit "
-        f"for these is {cover.most_played:,}). Use {instead}the default method."
+        f"for these is {min(cover.most_played, ceiling):,}). Use {instead}the default method."
     )
 
 
