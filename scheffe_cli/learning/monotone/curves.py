@@ -5,7 +5,8 @@ of the likelihood ranks every addition, removal and exchange at once, and the be
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import starmap
 
 import numpy as np
 
@@ -13,11 +14,11 @@ from scheffe_cli.arrays import Bools, Floats
 from scheffe_cli.learning.monotone.slopes import Slopes
 from scheffe_cli.learning.monotone.staircase import Staircase
 
-ORDER = 1
 _MOVES = 40
-_TRIES = 6
+_TRIES = 10
 _NEWTON_STEPS = 25
 _MOST_SLOPES = 24
+_TOKEN_PRICE = 0.3
 
 Choice = tuple[int, ...]
 
@@ -38,67 +39,89 @@ class Curve:
 
 def search_curves(bins: Staircase, slopes: Slopes) -> list[Curve]:
     """Every curve that the search fitted, best first."""
-    pilot = np.maximum(bins.falling().on(bins.edges), 1e-9)
-    best = _fitted(bins, slopes, (), np.zeros(0))
-    tried, squares = {best.chosen: best}, slopes.values**2
-    for move in range(_MOVES):
-        # The flat curve is too far from the data to approximate the likelihood about it.
-        around = best.expected if move else pilot
-        leader = best
-        for chosen, weights in _promising(bins, slopes, squares, best, around):
-            if chosen not in tried:
-                tried[chosen] = curve = _fitted(bins, slopes, chosen, weights)
-                if curve.merit > best.merit + 1e-6:
-                    best = curve
-                    break
-        if best is leader and move:
-            break
-    distinct = {curve.chosen: curve for curve in tried.values()}
+    search = _Search(bins, slopes, slopes.values**2)
+    flat = search.fitted((), np.zeros(0))
+    direct = search.climb(flat, slopes.prices)
+    # A poor first slope gets patched, never replaced. So also overfit cheaply, and then prune.
+    if len(direct.chosen) > 1:
+        rich = search.climb(flat, np.where(slopes.broad, _TOKEN_PRICE, 1e18))
+        search.climb(rich, slopes.prices)
+    distinct = {curve.chosen: curve for curve in search.tried.values()}
     return sorted(distinct.values(), key=lambda curve: -curve.merit)
 
 
-def _promising(
-    bins: Staircase, slopes: Slopes, squares: Floats, curve: Curve, around: Floats
-) -> Iterator[tuple[Choice, Floats]]:
-    """The neighbouring choices that should gain most, each with weights to start from."""
-    chosen, count = list(curve.chosen), len(curve.chosen)
-    design = np.vstack([np.ones(len(around)), slopes.values[chosen]])
-    weighted = design * around
-    inverse = _inverse(weighted @ design.T)
-    logs = np.log(np.maximum(around, 1e-300) / bins.widths)
-    working = bins.masses - around if count else around * (logs - logs @ around / around.sum())
-    products = slopes.values @ np.vstack([weighted, -working]).T
-    overlaps, scores = products[:, :-1], products[:, -1]
-    regression = overlaps @ inverse
-    sizes = squares @ around
-    fresh = np.maximum(sizes - (regression * overlaps).sum(axis=1), 1e-10 * sizes)
+@dataclass(frozen=True, eq=False)
+class _Search:
+    bins: Staircase
+    slopes: Slopes
+    squares: Floats
+    tried: dict[Choice, Curve] = field(default_factory=dict)
 
-    # Row 0 keeps every slope, and row i drops the i-th; the last column adds none.
-    variances, shared = np.diag(inverse)[1:, None], regression.T[1:]
-    scores = np.vstack([scores, scores + shared * curve.weights[:, None] / variances])
-    fresh = np.vstack([fresh, fresh + shared**2 / variances])
-    gains = np.c_[
-        np.where(scores > 0, scores**2 / fresh / 2, -np.inf) - slopes.prices, np.zeros(count + 1)
-    ]
-    gains[1:] += slopes.prices[chosen, None] - curve.weights[:, None] ** 2 / variances / 2
-    gains[:, chosen] = gains[0, -1] = -np.inf
-    if count >= _MOST_SLOPES:
-        gains[0] = -np.inf
-    gains = np.nan_to_num(gains, nan=-np.inf, neginf=-np.inf).ravel()
-    top = np.argpartition(-gains, min(_TRIES, len(gains) - 1))[:_TRIES]
-    for place in top[np.argsort(-gains[top], kind="stable")].tolist():
-        row, added = divmod(place, len(slopes.prices) + 1)
-        if gains[place] == -np.inf:
-            return
-        start = dict(zip(chosen, curve.weights.tolist(), strict=True))
-        if row:
-            del start[chosen[row - 1]]
-        if added < len(slopes.prices):
-            start[added] = 0.0
-        yield tuple(sorted(start)), np.array([start[slope] for slope in sorted(start)])
+    def fitted(self, chosen: Choice, weights: Floats) -> Curve:
+        if chosen not in self.tried:
+            self.tried[chosen] = _maximised(self.bins, self.slopes, chosen, weights)
+        return self.tried[chosen]
+
+    def climb(self, curve: Curve, prices: Floats) -> Curve:
+        """Add, remove or exchange one slope at a time, while that pays at these prices."""
+
+        def merit(rival: Curve) -> float:
+            return float(rival.likelihood - prices[list(rival.chosen)].sum())
+
+        for _ in range(_MOVES):
+            rivals = starmap(self.fitted, self._promising(curve, prices))
+            better = next((rival for rival in rivals if merit(rival) > merit(curve) + 0.01), None)
+            if better is None:
+                break
+            curve = better
+        return curve
+
+    def _promising(self, curve: Curve, prices: Floats) -> Iterator[tuple[Choice, Floats]]:
+        """The neighbouring choices that should gain most, each with weights to start from."""
+        chosen = list(curve.chosen)
+        gains = self._foreseen_gains(curve) - np.append(prices, 0)
+        gains[1:] += prices[chosen, None]
+        gains[:, chosen] = gains[0, -1] = -np.inf
+        if len(chosen) >= _MOST_SLOPES:
+            gains[0] = -np.inf
+        gains = np.where(np.isnan(gains), -np.inf, gains).ravel()
+        top = np.argpartition(-gains, min(_TRIES, len(gains) - 1))[:_TRIES]
+        top = top[gains[top] > -np.inf]
+        for place in top[np.argsort(-gains[top], kind="stable")].tolist():
+            row, added = divmod(place, len(prices) + 1)
+            start = dict(zip(chosen, curve.weights.tolist(), strict=True))
+            if row:
+                del start[chosen[row - 1]]
+            if added < len(prices):
+                start[added] = 0.0
+            yield tuple(sorted(start)), np.array([start[slope] for slope in sorted(start)])
+
+    def _foreseen_gains(self, curve: Curve) -> Floats:
+        """Row i drops the i-th slope and row 0 none; column j adds slope j and the last none."""
+        bins, values = self.bins, self.slopes.values
+        around, residuals = curve.expected, bins.masses - curve.expected
+        if not curve.chosen:
+            # The flat curve is too far from the data to approximate the likelihood about it.
+            around = np.maximum(bins.falling().on(bins.edges), 1e-9)
+            logs = np.log(around / bins.widths)
+            residuals = around * (logs - logs @ around / around.sum())
+        design = np.vstack([np.ones(len(around)), values[list(curve.chosen)]])
+        inverse = _inverse((design * around) @ design.T)
+        products = values @ np.vstack([design * around, -residuals]).T
+        overlaps, scores = products[:, :-1], products[:, -1]
+        regression, sizes = overlaps @ inverse, self.squares @ around
+        unexplained = np.maximum(sizes - (regression * overlaps).sum(axis=1), 1e-10 * sizes)
+
+        variances, shared = np.diag(inverse)[1:, None], regression.T[1:]
+        scores = np.vstack([scores, scores + shared * curve.weights[:, None] / variances])
+        unexplained = np.vstack([unexplained, unexplained + shared**2 / variances])
+        gains = np.where(scores > 0, scores**2 / unexplained / 2, -np.inf)
+        gains = np.column_stack([gains, np.zeros(len(gains))])
+        gains[1:] -= curve.weights[:, None] ** 2 / variances / 2
+        return gains
 
 
-def _fitted(bins: Staircase, slopes: Slopes, chosen: Choice, weights: Floats) -> Curve:
+def _maximised(bins: Staircase, slopes: Slopes, chosen: Choice, weights: Floats) -> Curve:
     """Newton's method on a concave likelihood. A slope whose weight reaches 0 is let go."""
     design, counts, n = slopes.values[list(chosen)], bins.masses, bins.cumulative[-1]
 

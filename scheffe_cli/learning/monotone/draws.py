@@ -12,6 +12,7 @@ from scheffe_cli.learning.monotone.staircase import Staircase
 from scheffe_cli.samples.lattice import Lattice
 from scheffe_cli.samples.sample import Sample
 
+LEAST_DISTINCT = 2
 _PROBES = 512
 # Past this, floats cannot hold the halves that separate whole numbers.
 _LARGEST_WHOLE = 2.0**51
@@ -52,6 +53,9 @@ class Draws:
     def before(self, cuts: Ints) -> Floats:
         return np.asarray(self.cumulative[cuts] - self.cumulative[0], dtype=np.float64)
 
+    def count_before(self, cut: int) -> int:
+        return int(self.cumulative[cut] - self.cumulative[0])
+
     def cut_at(self, ranks: Floats) -> Ints:
         """The first cuts with at least so many draws before them."""
         wanted = np.ceil(np.clip(ranks, 0, self.n)).astype(np.int64) + self.cumulative[0]
@@ -84,6 +88,15 @@ class Draws:
         inner = np.unique(inner[(inner > start) & (inner < end)])
         cuts = np.r_[0, self.values.searchsorted(inner, "right"), len(self)]
         return Staircase(np.r_[start, inner, end], np.diff(self.before(cuts)))
+
+    def grenander(self, start: float) -> Staircase:
+        """Grenander's estimator, on a few hundred order statistics."""
+        end = float(self.cell_end(self.values[-1]))
+        edges = self.quantile_edges(200)
+        if self.lattice is None and self.count_before(1) > 1:
+            # Ties at the start must not pass for a density over the gap that follows them.
+            edges = np.append(edges, start + (self.values[1] - start) / 1024)
+        return self.binned(start, edges, end).falling()
 
     def model(self, staircase: Staircase) -> Model:
         """The staircase as a distribution, turned back the way the data were."""

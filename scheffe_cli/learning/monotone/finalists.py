@@ -97,9 +97,6 @@ def _average(members: Sequence[_Finalist], bins: Staircase) -> _Finalist:
     )
 
 
-BONUS = 0
-
-
 def _drawn(shape: Staircase) -> Staircase:
     """With no more pieces than accuracy needs."""
     shape = shape.falling()

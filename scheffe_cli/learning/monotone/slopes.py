@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats
+from scheffe_cli.arrays import Bools, Floats
 from scheffe_cli.learning.monotone.staircase import Staircase
 
 _POWERS = np.array([0.15, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1.25, 1.5, 1.75, 2.5, 3, 4, 6, 10])
@@ -20,6 +20,8 @@ class Slopes:
     """Shaped (slopes, bins): each at the middle of each bin, standardised over the draws."""
     prices: Floats
     """In log-likelihood: a fixed part for the weight, and the rest for naming the slope."""
+    broad: Bools
+    """Whether the slope is a power or a logarithm, which spans the whole range."""
 
 
 def slopes_for(bins: Staircase, jumps: Floats) -> Slopes:
@@ -48,7 +50,8 @@ def slopes_for(bins: Staircase, jumps: Floats) -> Slopes:
     values -= (values * weights).sum(axis=1, keepdims=True)
     spreads = np.sqrt((values**2 * weights).sum(axis=1))
     usable = np.isfinite(spreads) & (spreads > 1e-9)
-    return Slopes(values[usable] / spreads[usable, None], prices[usable])
+    broad = np.arange(len(values)) < sum(map(len, kinds[:-3]))
+    return Slopes(values[usable] / spreads[usable, None], prices[usable], broad[usable])
 
 
 def _bends(t: Floats, knots: Floats) -> Floats:

@@ -33,9 +33,8 @@ def fit_spline(bins: Staircase, simple: Floats, pilot: Floats) -> Spline:
     phase = np.pi * (np.cumsum(pilot[::-1])[::-1] / n).clip(0, 1) ** 0.3
     offset = np.log(np.maximum(simple, 1e-100))
     shape = offset - np.log(bins.widths)
-    design = np.vstack(
-        [np.ones_like(pilot), shape - shape @ pilot / n, np.cos(_WAVES[:, None] * phase)]
-    )
+    shape -= shape @ pilot / n
+    design = np.vstack([np.ones_like(pilot), shape, np.cos(_WAVES[:, None] * phase)])
     expected = np.maximum(pilot, 1e-100)
     added = np.log(expected) - offset
     for step in range(_NEWTON_STEPS):

@@ -15,8 +15,8 @@ _MOST_MOVED = 40
 
 
 def steps_price(n: float, jumps: int) -> float:
-    """In log-likelihood. Jumps that are not there do much harm, so the first costs extra."""
-    return jumps * _jump_price(n) + 2 * min(jumps, 1)
+    """In log-likelihood. Steps are poor on a smooth shape, so against curves they pay extra."""
+    return jumps * (_jump_price(n) + 0.7) + 0.8 * min(jumps, 1)
 
 
 def _jump_price(n: float) -> float:
