@@ -12,6 +12,7 @@ from scheffe_cli.errors import InputError
 from scheffe_cli.inputs.table import TableOptions, read_table
 from scheffe_cli.plans import Plan
 from scheffe_cli.report.data import json_line
+from scheffe_cli.report.figure import figure_format, save_figure
 from scheffe_cli.report.files import write_whole
 from scheffe_cli.report.spec import spec_text
 from scheffe_cli.report.words import quoted
@@ -19,8 +20,6 @@ from scheffe_cli.result import Result
 from scheffe_cli.road.run import run
 from scheffe_cli.samples.sample import Sample
 from scheffe_cli.settings import Settings
-
-_FIGURE_FORMATS = (".png", ".svg", ".pdf")
 
 
 def execute(
@@ -30,8 +29,8 @@ def execute(
         output.complain(f"give a file of samples, or pipe them in. {context.get_usage()}")
         raise Exit(2)
     path = None if options.samples == Path("-") else options.samples
-    if options.plot is not None and options.plot.suffix.lower() not in _FIGURE_FORMATS:
-        raise InputError(f"--plot writes {', '.join(_FIGURE_FORMATS)}, not {str(options.plot)!r}.")
+    if options.plot is not None:
+        figure_format(options.plot)
     output.check_targets([options.save, options.plot], [path or Path("/dev/stdin"), spec])
     levels = numbers(options.quantiles, "--quantiles")
     settings = Settings(
@@ -92,8 +91,6 @@ def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) 
 def _write_files(results: list[Result], options: Shared) -> None:
     """Before anything is printed, so that a failure leaves standard output empty."""
     if options.plot is not None and results:
-        from scheffe_cli.report.figure import save_figure
-
         save_figure(results, options.plot)
     entries = [
         result.winner.entry | ({} if result.group is None else {"name": result.group or "(blank)"})

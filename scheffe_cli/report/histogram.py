@@ -6,10 +6,17 @@ import numpy as np
 
 from scheffe_cli.arrays import Floats, floats
 from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.samples.lattice import Lattice
 from scheffe_cli.samples.sample import Sample
 
-_FENCE = 3.0
-_HEAVY = 12.0
+# The bulk ends this many times the width of the middle 80% beyond it.
+_FENCE = 1.5
+# The range grows by up to this share to take in the very last value.
+_STRETCH = 0.35
+# A log axis needs this much skew, and this ratio between the ends.
+_SKEW, _RATIO = 6.0, 100.0
+# Up to this many cells each get their own bin, however few the draws.
+_FEW_CELLS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +26,7 @@ class Histogram:
     edges: Floats
     observed: Floats
     logarithmic: bool
+    """If so, and the data hold zeros, the first bin is theirs."""
 
     @property
     def left_out(self) -> float:
@@ -29,35 +37,73 @@ class Histogram:
             return np.diff(distribution.below(self.edges))
 
 
+@np.errstate(all="ignore")
 def histogram(sample: Sample, most_bins: int) -> Histogram:
     """Fewer bins for fewer draws, and on rounded data each bin holds whole cells."""
     count = int(min(most_bins, max(6, 1.7 * sample.n**0.45)))
-    least, tenth, median, ninetieth, most = sample.quantile(floats(0.001, 0.1, 0.5, 0.9, 0.999))
-    reach = _FENCE / 2 * (ninetieth - tenth) or np.inf
-    inside = sample.values[
-        sample.values.searchsorted(max(least, tenth - reach)) : sample.values.searchsorted(
-            min(most, ninetieth + reach), "right"
-        )
-    ]
-    low, high = inside[0], inside[-1]
-    logarithmic = bool(
-        least > 0
-        and ninetieth - median > _HEAVY / 2 * (median - tenth)
-        and most > _HEAVY**2 * least
-    )
-    if logarithmic:
-        edges = np.geomspace(least, most * (1 + 1e-9), count + 1)
-    else:
-        pad = (high - low) * 1e-6 or max(abs(low) * 1e-3, 0.5)
-        edges = np.linspace(low - pad, np.nextafter(high + pad, np.inf), count + 1)
-    if (lattice := sample.lattice) is not None:
-        if logarithmic:
-            cells = np.unique(np.r_[lattice.cell(edges[:-1]), lattice.cell(edges[-1:]) + 1])
-        else:
-            first, last = lattice.cell(floats(low, high))
-            stride = np.ceil(
-                (last - first + 1) / (count if last - first >= most_bins / 2 else most_bins)
-            )
-            cells = np.arange(first, last + stride + 1, stride)
-        edges = lattice.lower_edge(cells)
+    edges = _log_edges(sample, count)
+    logarithmic = edges is not None
+    if edges is None:
+        edges = _even_edges(sample, count, most_bins)
+    elif sample.lattice is not None:
+        edges = on_cell_edges(edges, sample.lattice)
     return Histogram(edges, np.diff(sample.below(edges)), logarithmic)
+
+
+def share_at(sample: Sample, x: Floats) -> Floats:
+    return sample.cdf(x) - sample.below(x)
+
+
+def on_cell_edges(edges: Floats, lattice: Lattice) -> Floats:
+    """The same range, cut only between cells."""
+    return lattice.lower_edge(
+        np.unique(np.r_[lattice.cell(edges[:-1]), lattice.cell(edges[-1:]) + 1])
+    )
+
+
+def _log_edges(sample: Sample, count: int) -> Floats | None:
+    """None unless the positive values are heavily skewed, and next to none are negative."""
+    zeros = float(sample.cdf(floats(0))[0])
+    if sample.quantile(floats(0.001))[0] < 0 or zeros > 0.99:
+        return None
+    levels = zeros + (1 - zeros) * floats(0.001, 0.1, 0.5, 0.9, 0.999)
+    least, tenth, median, ninetieth, most = sample.quantile(levels)
+    if ninetieth - median <= _SKEW * (median - tenth) or most <= _RATIO * least:
+        return None
+    if np.log(sample.values[-1] / most) <= _STRETCH * np.log(most / least):
+        most = sample.values[-1]
+    has_zeros = zeros >= 0.001
+    edges = np.geomspace(least, most * (1 + 1e-9), count + 1 - has_zeros)
+    return np.r_[0.0, edges] if has_zeros else edges
+
+
+def _even_edges(sample: Sample, count: int, most_bins: int) -> Floats:
+    low, high = _bulk(sample)
+    # A sharp peak needs bins no wider than the narrowest stretch that holds a fifth of the data.
+    marks = sample.quantile(np.linspace(0, 1, 41))
+    if (peak := (marks[8:] - marks[:-8]).min()) > 0:
+        count = int(np.clip((high - low) / peak, count, min(2 * count, most_bins)))
+    if (lattice := sample.lattice) is not None:
+        first, last = lattice.cell(floats(low, high))
+        cells = last - first + 1
+        stride = 1 if cells <= _FEW_CELLS else max(round(cells / count), np.ceil(cells / most_bins))
+        return lattice.lower_edge(first + stride * np.arange(np.ceil(cells / stride) + 1))
+    if low == high:
+        reach = max(abs(low) * 1e-3, 0.5)
+        # An odd number of bins puts the one value in the middle of a bin.
+        return np.linspace(low - reach, high + reach, (count - 1) // 2 * 2 + 2)
+    return np.unique(np.linspace(low, np.nextafter(high, np.inf), count + 1))
+
+
+def _bulk(sample: Sample) -> tuple[float, float]:
+    """The least and the greatest value to show."""
+    values = sample.values
+    least, tenth, ninetieth, most = sample.quantile(floats(0.001, 0.1, 0.9, 0.999))
+    reach = _FENCE * (ninetieth - tenth) or np.inf
+    low = values[values.searchsorted(max(least, tenth - reach))]
+    high = values[values.searchsorted(min(most, ninetieth + reach), "right") - 1]
+    spare = _STRETCH * (high - low)
+    return (
+        values[0] if low - values[0] <= spare else low,
+        values[-1] if values[-1] - high <= spare else high,
+    )

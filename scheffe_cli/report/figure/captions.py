@@ -1,0 +1,80 @@
+"""The figure's words, and its legend."""
+
+from collections.abc import Sequence
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from scheffe_cli.report import sentences
+from scheffe_cli.report.figure.density import components
+from scheffe_cli.report.figure.regions import stray_ranges
+from scheffe_cli.report.figure.style import BARS, COMPONENT, PENS, RULE, SHADE, STRAY_BAND
+from scheffe_cli.report.parameters import location_digits, stated
+from scheffe_cli.report.words import below, percent, plain, quoted
+from scheffe_cli.result import Result
+
+
+def formula(result: Result) -> str:
+    assert result.winner is not None
+    return stated(result.winner.entry, location_digits(result.scene.sample))
+
+
+def headline(result: Result) -> tuple[str, list[str]]:
+    """The title, and the sentences under it."""
+    if (winner := result.winner) is None:
+        return "No winner", ["Every candidate lost a match. The first in the table are drawn."]
+    lines = [formula(result), f"Fit: {sentences.verdict(result)}"]
+    if result.tied:
+        lines.append(f"Tied with {sentences.ties(result)}")
+    if winner.name.split("(")[0] == winner.entry["family"] and len(lines[0]) <= 60:
+        return f"Winner: {lines[0]}", lines[1:]
+    return f"Winner: {winner.name}", lines
+
+
+def notes(result: Result) -> list[str]:
+    sample = result.scene.sample
+    lines = [f"Data: {sentences.data(sample)}."]
+    if len(stray_ranges(result)):
+        lines.append(f"Strays: {sentences.stray(result, location_digits(sample))}")
+    if result.scene.deciding_set is not None and result.matches:
+        match = result.matches[0]
+        lines.append(
+            f"Deciding set: where {quoted(match.first)} is the likelier. It expects "
+            f"{match.first_mass:.1%} there, its rival {match.second_mass:.1%}, "
+            f"and the data have {match.observed:.1%}."
+        )
+    return lines
+
+
+def group_lines(result: Result) -> tuple[str, str]:
+    """A group's winner, and how well it fits."""
+    size = f"n = {result.scene.sample.n:,}"
+    if result.winner is None:
+        return "no winner", size
+    facts = [size, result.verdict or "unsure"]
+    if result.bounds.tv_lower:
+        facts.append(f"TV ≥ {below(result.bounds.tv_lower, 2)}")
+    if result.stray is not None and result.stray.share:
+        facts.append(f"{percent(result.stray.share)} stray")
+    name = formula(result) if result.fitted else plain(result.winner.name)
+    return name, ", ".join(facts)
+
+
+def legend_entries(
+    results: Sequence[Result], names: Sequence[str], panels: Sequence[Axes]
+) -> list[tuple[Artist, str]]:
+    """A key has a marker if the candidates are drawn with markers in any of the panels."""
+    markers = {line.get_marker() for axes in panels for line in axes.lines}
+    entries: list[tuple[Artist, str]] = [(Patch(color=BARS, lw=0), "data")]
+    for name, pen in zip(names, PENS, strict=False):
+        look = (pen.dots() if pen.marker in markers else {}) | pen.line()
+        entries.append((Line2D([], [], **look), name))
+    if any(components(result) for result in results if result.scene.sample.labels is None):
+        entries.insert(2, (Line2D([], [], **COMPONENT.line()), "its components"))
+    if any(result.scene.deciding_set is not None for result in results):
+        entries.append((Patch(facecolor=SHADE, edgecolor=RULE, lw=0.4), "deciding set"))
+    if any(len(stray_ranges(result)) for result in results):
+        entries.append((Patch(**STRAY_BAND), "strays"))
+    return entries
