@@ -80,7 +80,9 @@ def play(plan: Plan, sample: Sample, settings: Settings) -> Played:
         contest = rules.by_min_distance(arena, invited=entrants.fits.keys())
         if plan.method in ("fit", "refined"):
             fits = [_evidence(entrants, index) for index in contest.standings.members.tolist()]
-            slack = allowances.margin + floats(*(fit.stray.share for fit in fits))
+            # On the many pieces of an overfitted rival's set, even the truth overclaims.
+            pieces = floats(arena.most_pieces if plan.method == "refined" else 1)
+            slack = allowances.intervals(pieces) + floats(*(fit.stray.share for fit in fits))
             contest = rules.by_merit(contest, floats(*(fit.merit for fit in fits)), slack)
             fits = [fits[place] for place in contest.order]
     return Played(plan.method, entrants, arena, allowances, contest, accuracy, fits)
