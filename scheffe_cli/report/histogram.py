@@ -13,10 +13,14 @@ from scheffe_cli.samples.sample import Sample
 _FENCE = 1.5
 # The range grows by up to this share to take in the very last value.
 _STRETCH = 0.35
-# A log axis needs this much skew, and this ratio between the ends.
-_SKEW, _RATIO = 6.0, 100.0
+# A log axis needs this much skew, and a tail this many times the least value and the median.
+_SKEW, _OVER_LEAST, _OVER_MEDIAN = 6.0, 100.0, 20.0
+# A peak counts if it holds a tenth of the draws, and at least this many.
+_PEAK_DRAWS = 40
 # Up to this many cells each get their own bin, however few the draws.
 _FEW_CELLS = 20
+# Beyond this, the width of a range may overflow.
+LARGEST = 1e300
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +72,8 @@ def _log_edges(sample: Sample, count: int) -> Floats | None:
         return None
     levels = zeros + (1 - zeros) * floats(0.001, 0.1, 0.5, 0.9, 0.999)
     least, tenth, median, ninetieth, most = sample.quantile(levels)
-    if ninetieth - median <= _SKEW * (median - tenth) or most <= _RATIO * least:
+    is_skewed = ninetieth - median > _SKEW * (median - tenth)
+    if not is_skewed or most <= max(_OVER_LEAST * least, _OVER_MEDIAN * median):
         return None
     if np.log(sample.values[-1] / most) <= _STRETCH * np.log(most / least):
         most = sample.values[-1]
@@ -78,10 +83,11 @@ def _log_edges(sample: Sample, count: int) -> Floats | None:
 
 
 def _even_edges(sample: Sample, count: int, most_bins: int) -> Floats:
-    low, high = _bulk(sample)
-    # A sharp peak needs bins no wider than the narrowest stretch that holds a fifth of the data.
-    marks = sample.quantile(np.linspace(0, 1, 41))
-    if (peak := (marks[8:] - marks[:-8]).min()) > 0:
+    low, high = np.clip(_bulk(sample), -LARGEST, LARGEST)
+    share = float(np.clip(_PEAK_DRAWS / sample.n, 0.1, 1))
+    starts = np.linspace(0, 1 - share, 50)
+    # Bins wider than the sharpest peak would flatten it.
+    if (peak := (sample.quantile(starts + share) - sample.quantile(starts)).min()) > 0:
         count = int(np.clip((high - low) / peak, count, min(2 * count, most_bins)))
     if (lattice := sample.lattice) is not None:
         first, last = lattice.cell(floats(low, high))

@@ -10,10 +10,12 @@ from matplotlib.patches import Patch
 from scheffe_cli.report import sentences
 from scheffe_cli.report.figure.density import components
 from scheffe_cli.report.figure.regions import stray_ranges
-from scheffe_cli.report.figure.style import BARS, COMPONENT, PENS, RULE, SHADE, STRAY_BAND
+from scheffe_cli.report.figure.style import BARS, COMPONENT, PENS, SET_BAND, STRAY_BAND
 from scheffe_cli.report.parameters import location_digits, stated
-from scheffe_cli.report.words import below, percent, plain, quoted
+from scheffe_cli.report.words import below, percent, quoted
 from scheffe_cli.result import Result
+
+_SHORT_FORMULA = 48
 
 
 def formula(result: Result) -> str:
@@ -28,9 +30,10 @@ def headline(result: Result) -> tuple[str, list[str]]:
     lines = [formula(result), f"Fit: {sentences.verdict(result)}"]
     if result.tied:
         lines.append(f"Tied with {sentences.ties(result)}")
-    if winner.name.split("(")[0] == winner.entry["family"] and len(lines[0]) <= 60:
-        return f"Winner: {lines[0]}", lines[1:]
-    return f"Winner: {winner.name}", lines
+    is_family = winner.name.split("(")[0] == winner.entry["family"]
+    if len(lines[0]) > _SHORT_FORMULA or not (is_family or result.fitted):
+        return f"Winner: {winner.name}", lines
+    return f"Winner: {lines[0]}" + f", {winner.name}" * (not is_family), lines[1:]
 
 
 def notes(result: Result) -> list[str]:
@@ -58,8 +61,23 @@ def group_lines(result: Result) -> tuple[str, str]:
         facts.append(f"TV ≥ {below(result.bounds.tv_lower, 2)}")
     if result.stray is not None and result.stray.share:
         facts.append(f"{percent(result.stray.share)} stray")
-    name = formula(result) if result.fitted else plain(result.winner.name)
+    name = formula(result)
+    if not result.fitted or len(name) > _SHORT_FORMULA:
+        name = result.winner.name
     return name, ", ".join(facts)
+
+
+def group_notes(results: Sequence[Result]) -> list[str]:
+    firsts = {
+        result.matches[0].first
+        for result in results
+        if result.scene.deciding_set is not None and result.matches
+    }
+    which = quoted(min(firsts)) if len(firsts) == 1 else "the candidate listed first"
+    return [
+        "Each panel has its own axes."
+        + f" Deciding set: where {which} is the likelier." * bool(firsts)
+    ]
 
 
 def legend_entries(
@@ -74,7 +92,7 @@ def legend_entries(
     if any(components(result) for result in results if result.scene.sample.labels is None):
         entries.insert(2, (Line2D([], [], **COMPONENT.line()), "its components"))
     if any(result.scene.deciding_set is not None for result in results):
-        entries.append((Patch(facecolor=SHADE, edgecolor=RULE, lw=0.4), "deciding set"))
+        entries.append((Patch(**SET_BAND), "deciding set"))
     if any(len(stray_ranges(result)) for result in results):
         entries.append((Patch(**STRAY_BAND), "strays"))
     return entries

@@ -1,13 +1,13 @@
 """The CDF, QQ and PP panels, drawn from a fixed number of order statistics."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from scheffe_cli.arrays import Floats
 from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.report.figure.density import unrounded
 from scheffe_cli.report.figure.regions import hatch_strays, is_stray
 from scheffe_cli.report.figure.rulers import Ruler, padded
 from scheffe_cli.report.figure.style import BARS, MUTED, PENS, RULE, SMALL, STRAY
@@ -15,7 +15,7 @@ from scheffe_cli.result import Result
 
 _EVEN_RANKS, _TAIL_RANKS = 300, 60
 _CURVE_POINTS = 300
-TICKS = 5
+TICKS = 6
 
 
 def spread_ranks(count: int) -> Floats:
@@ -37,7 +37,7 @@ def draw_cdf(axes: Axes, result: Result, shown: Sequence[Distribution], ruler: R
     places = np.repeat(ruler.place(x), 2)
 
     def steps(cdf_below: Floats, cdf_at: Floats) -> Floats:
-        return np.c_[cdf_below, cdf_at].ravel()
+        return np.column_stack([cdf_below, cdf_at]).ravel()
 
     draw_cumulative(
         axes,
@@ -54,7 +54,7 @@ def draw_cdf(axes: Axes, result: Result, shown: Sequence[Distribution], ruler: R
 def draw_cumulative(axes: Axes, places: Floats, data: Floats, curves: Sequence[Floats]) -> None:
     axes.plot(places, data, color=BARS, lw=3.6, solid_joinstyle="miter", gid="data")
     for curve, pen in zip(curves, PENS, strict=False):
-        axes.plot(places, curve, **pen.line() | {"lw": 1.0}, gid="candidate")
+        axes.plot(places, curve, **pen.line(lw=1.0), gid="candidate")
     axes.set(ylim=(-0.03, 1.03), ylabel="cumulative probability")
     Ruler().mark(axes.yaxis, 0, 1, TICKS)
 
@@ -63,19 +63,15 @@ def draw_qq(axes: Axes, result: Result, shown: Sequence[Distribution], ruler: Ru
     levels = _levels(result)
     values = result.scene.sample.quantile(levels)
     observed = ruler.place(values)
-    expected = [ruler.place(_unrounded(each).ppf(levels)) for each in shown]
+    expected = [ruler.place(unrounded(each).ppf(levels)) for each in shown]
     # The first candidate's quantiles widen the frame, but not without limit.
     low, high = padded(observed, 1.0)
     framed = expected[0][(expected[0] >= low) & (expected[0] <= high)]
     draw_against(axes, expected, observed, ruler, padded(np.r_[observed, framed]))
     stray = is_stray(result, values)
-    axes.plot(expected[0][stray], observed[stray], "x", color=STRAY, ms=4.5, mew=0.9, zorder=3)
+    axes.plot(expected[0][stray], observed[stray], "x", color=STRAY, ms=4.5, mew=1, zorder=7)
     axes.set(xlabel="candidate's quantile", ylabel="data's quantile")
     entitle(axes, "QQ", ruler.remark)
-
-
-def _unrounded(distribution: Distribution) -> Distribution:
-    return Distribution(tuple(replace(term, rounding=None) for term in distribution.terms))
 
 
 def draw_pp(axes: Axes, expected: Sequence[Floats], observed: Floats) -> None:
@@ -106,7 +102,7 @@ def draw_against(
         if pen is PENS[0] or not joined or len(points) <= 20:
             look = pen.dots(0.9 if len(points) <= 40 else 0.45)
         else:
-            look = pen.line() | {"lw": 1.0, "zorder": 2}
+            look = pen.line(lw=1.0, zorder=2)
         axes.plot(*points.T, **look, gid="candidate")
     axes.set(xlim=limits, ylim=limits)
     for axis in (axes.xaxis, axes.yaxis):

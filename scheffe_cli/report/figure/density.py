@@ -6,13 +6,21 @@ from functools import cached_property
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from scheffe_cli.arrays import Floats, floats
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.report.figure.regions import hatch_strays, shade_deciding_set
 from scheffe_cli.report.figure.rulers import Ruler, bulk_ruler, padded
-from scheffe_cli.report.figure.style import BARS, COMPONENT, MUTED, PENS, SMALL, Pen
+from scheffe_cli.report.figure.style import (
+    BARS,
+    COMPONENT,
+    MUTED,
+    PENS,
+    SMALL,
+    Pen,
+    corner_note,
+    width_of,
+)
 from scheffe_cli.report.histogram import Histogram, on_cell_edges, share_at
 from scheffe_cli.report.words import percent
 from scheffe_cli.result import Result
@@ -23,6 +31,10 @@ _MOST_SPIKES = 60
 _MOST_COMPONENTS = 12
 # Up to this many cells, each is a dot: for counts, and for a density that rounding has coarsened.
 _DOTTED_COUNTS, _DOTTED_CELLS = 45, 16
+
+
+def unrounded(distribution: Distribution) -> Distribution:
+    return Distribution(tuple(replace(term, rounding=None) for term in distribution.terms))
 
 
 def components(result: Result) -> list[Distribution]:
@@ -151,34 +163,23 @@ class DensityPanel:
         """Draw the mass of many thin slices, which misses no narrow peak. Return the top."""
         if not part.terms:
             return 0.0
-        lattice = self.sample.lattice
-        edges = self.ruler.value(np.linspace(*axes.get_xlim(), _CURVE_POINTS + 1))
+        edges = np.unique(self.ruler.value(np.linspace(*axes.get_xlim(), _CURVE_POINTS + 1)))
+        if self.bins.logarithmic:
+            edges = edges[edges >= self.bins.edges[0]]
         counts = part.has("whole") or part.has("atoms")
         dotted = self.cells <= (_DOTTED_COUNTS if counts else _DOTTED_CELLS)
-        if lattice is not None and (counts or dotted or self.bins.logarithmic):
-            edges = on_cell_edges(
-                np.maximum(edges, self.bins.edges[0]) if self.bins.logarithmic else edges, lattice
-            )
+        if (lattice := self.sample.lattice) and (counts or dotted or self.bins.logarithmic):
+            edges = on_cell_edges(edges, lattice)
         else:
-            part = Distribution(tuple(replace(term, rounding=None) for term in part.terms))
-            edges = np.unique(edges)
+            part = unrounded(part)
         heights = np.maximum(np.diff(part.below(edges)), 0) / self._widths(edges)
-        places = self.ruler.place(edges[:-1] / 2 + edges[1:] / 2)
-        look = pen.line()
+        places, look = self.ruler.place(edges[:-1] / 2 + edges[1:] / 2), pen.line()
         if dotted:
-            look = pen.dots(min(1, axes.bbox.width / self.cells / 12)) | {
-                "ls": pen.dashes,
-                "lw": 0.6,
-            }
-        if dotted or self.log_heights:
-            heights = np.where(heights > 0, heights, np.nan)
-        axes.plot(
-            places,
-            self._raised(heights),
-            **look,
-            gid="component" if pen is COMPONENT else "candidate",
-        )
-        return float(np.nanmax(np.r_[0, heights[np.isfinite(heights)]]))
+            look = pen.dots(min(1, 8 * width_of(axes) / self.cells)) | pen.line(lw=0.6)
+        drawn = np.where(heights > 0, heights, np.nan) if dotted or self.log_heights else heights
+        name = "component" if pen is COMPONENT else "candidate"
+        axes.plot(places, self._raised(drawn), **look, gid=name)
+        return float(heights[np.isfinite(heights)].max(initial=0))
 
     def _scale_heights(self, axes: Axes, bars: Floats, peaks: list[float], ticks: int) -> float:
         """Leave room for the curves, but not so much that a pole flattens the data."""
@@ -199,13 +200,14 @@ class DensityPanel:
         return before, 1 - through
 
     def _note_what_is_off_the_scale(self, axes: Axes) -> None:
-        sides = [(0.01, "left", "← {} below"), (0.99, "right", "{} above →")]
-        for share, (x, side, form) in zip(self._off_the_scale, sides, strict=True):
-            if count := round(share * self.sample.n):
-                text = form.format(count if count < 100 else percent(share))
-                look = {"ha": side, "va": "top", "size": SMALL, "color": MUTED, "zorder": 7}
-                box = {"facecolor": "white", "lw": 0, "pad": 1, "alpha": 0.8}
-                axes.text(x, 0.985, text, look, bbox=box, transform=axes.transAxes)
+        before, after = (
+            count if (count := round(share * self.sample.n)) < 100 else percent(share)
+            for share in self._off_the_scale
+        )
+        if before:
+            corner_note(axes, "left", f"← {before} below")
+        if after:
+            corner_note(axes, "right", f"{after} above →")
 
     def _draw_spikes(self, axes: Axes, ticks: int) -> None:
         places, observed = self.ruler.place(self.spikes), share_at(self.sample, self.spikes)
@@ -216,6 +218,6 @@ class DensityPanel:
             axes.plot(places[masses > 0], masses[masses > 0], **pen.dots(1.3), gid="spikes")
             top = max(top, masses.max())
         axes.set_ylim(0, 1.13 * top or 1)
-        axes.yaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+        Ruler().mark(axes.yaxis, *axes.get_ylim(), ticks)
         axes.spines["right"].set_visible(True)
-        axes.set_ylabel("probability of a spike", size=SMALL if ticks < 4 else None)
+        axes.set_ylabel("spike probability", size=SMALL if ticks < 4 else None)

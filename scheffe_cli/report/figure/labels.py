@@ -10,7 +10,15 @@ from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.report.figure import checks
 from scheffe_cli.report.figure.regions import in_set, shade
 from scheffe_cli.report.figure.rulers import Ruler, padded
-from scheffe_cli.report.figure.style import BARS, MUTED, PENS, SMALL, inches, shortened
+from scheffe_cli.report.figure.style import (
+    BARS,
+    PENS,
+    SMALL,
+    corner_note,
+    inches,
+    shortened,
+    width_of,
+)
 from scheffe_cli.report.histogram import share_at
 from scheffe_cli.report.words import percent
 from scheffe_cli.result import Result
@@ -43,12 +51,11 @@ class LabelPanels:
             shade(axes, np.r_[places, len(codes)] - 0.5, in_set(sets, codes.astype(float), None))
         if more := len(self.labels) - len(codes):
             text = f"{more:,} more hold {percent(1 - self.observed[codes].sum())} →"
-            look = {"ha": "right", "va": "top", "size": SMALL, "color": MUTED}
-            axes.text(0.99, 0.985, text, look, transform=axes.transAxes)
+            corner_note(axes, "right", text)
 
     @staticmethod
     def _name_bars(axes: Axes, names: list[str]) -> None:
-        room = 0.92 * axes.bbox.width / axes.figure.dpi / len(names)
+        room = 0.92 * width_of(axes) / len(names)
         upright = room > 0.65 or all(inches(name[:99], SMALL) <= room for name in names)
         texts = [shortened(name, room if upright else 0.65, SMALL) for name in names]
         axes.set_xticks(range(len(names)), texts)
@@ -91,4 +98,4 @@ class LabelPanels:
 
 
 def _steps(cumulative: Floats) -> Floats:
-    return np.r_[0, np.repeat(cumulative, 2)[:-1]]
+    return np.append(0.0, np.repeat(cumulative, 2)[:-1])

@@ -69,6 +69,7 @@ class _Page:
     def narrow(self, axes: Axes, by: float) -> None:
         left, top, width, height = self._boxes[axes]
         self._boxes[axes] = left, top, width - by, height
+        axes.set_position((left / _WIDTH, 0, (width - by) / _WIDTH, 1))
 
     def legend(self, entries: list[tuple[Artist, str]], top: float) -> None:
         """In one row: the candidates' names share the room that the keys leave."""
@@ -148,11 +149,14 @@ def _in_full(result: Result) -> Figure:
         checks.draw_pp(pp, *checks.cdfs_at_data(result, shown))
 
     names = [row.name for row in result.table[: len(shown)]]
-    page.legend(captions.legend_entries([result], names, page.figure.axes), legend_top)
+    page.legend(
+        captions.legend_entries([result], names, main.get_shared_x_axes().get_siblings(main)),
+        legend_top,
+    )
     height = table.table_height(result)
     table.draw_table(page.panel(_MARGIN, _TEXT_WIDTH, height), result, _TEXT_WIDTH)
     page.top += height + 0.07
-    page.paragraphs([table.table_note(result), *captions.notes(result)], SMALL, color=MUTED)
+    page.paragraphs([*table.table_notes(result), *captions.notes(result)], SMALL, color=MUTED)
     return page.finished()
 
 
@@ -176,7 +180,7 @@ def _small_multiples(every_result: Sequence[Result]) -> Figure:
         page.top += height + 0.45
     names = ["winner", *["rival"] * any(r.scene.deciding_set is not None for r in results)]
     page.legend(captions.legend_entries(results, names, page.figure.axes), legend_top)
-    page.paragraphs(["Each panel has its own axes."], SMALL, color=MUTED)
+    page.paragraphs(captions.group_notes(results), SMALL, color=MUTED)
     return page.finished()
 
 

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from scheffe_cli.arrays import Bools, Floats
 from scheffe_cli.report.figure.rulers import Ruler
-from scheffe_cli.report.figure.style import SHADE, STRAY_BAND
+from scheffe_cli.report.figure.style import SET_BAND, STRAY_BAND
 from scheffe_cli.result import Result
 from scheffe_cli.samples.lattice import Lattice
 from scheffe_cli.selection.sets import ScheffeSets
@@ -52,7 +52,7 @@ def shade(axes: Axes, breaks: Floats, inside: Bools) -> None:
     """Shade the pieces between breaks that are inside, joining neighbours."""
     changes = np.flatnonzero(np.diff(np.r_[False, inside, False]))
     for start, end in breaks[changes].reshape(-1, 2):
-        axes.axvspan(start, end, facecolor=SHADE, lw=0, zorder=0, gid="deciding-set")
+        axes.axvspan(start, end, **SET_BAND, zorder=0, gid="deciding-set")
 
 
 def stray_ranges(result: Result) -> Floats:

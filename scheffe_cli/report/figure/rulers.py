@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator
 
 from scheffe_cli.arrays import Floats, floats
-from scheffe_cli.report.figure.style import NORMAL, shortened
-from scheffe_cli.report.histogram import Histogram
+from scheffe_cli.report.figure.style import NORMAL, SMALL, inches, shortened, width_of
+from scheffe_cli.report.histogram import LARGEST, Histogram
 from scheffe_cli.report.words import number
 from scheffe_cli.samples.sample import Sample
 
@@ -34,10 +34,10 @@ class Ruler:
 
     def place(self, x: Floats) -> Floats:
         """On a log axis, a step of 1 is a factor of ten."""
-        return self._bent((x - self.origin) / self.unit)
+        return self._bent(np.clip((x - self.origin) / self.unit, -LARGEST, LARGEST))
 
     def value(self, place: Floats) -> Floats:
-        return self._straightened(place) * self.unit + self.origin
+        return np.nan_to_num(self._straightened(place) * self.unit + self.origin)
 
     def _bent(self, reading: Floats) -> Floats:
         if self.knee:
@@ -69,52 +69,67 @@ class Ruler:
         else:
             readings = self._round_readings(low, high, most)
         readings = readings[(self._bent(readings) >= low) & (self._bent(readings) <= high)]
-        axis.set_ticks(self._bent(readings), list(map(_tick, readings)))
+        places, texts = self._bent(readings), list(map(_tick, readings))
+        if isinstance(axis, XAxis):
+            texts = _uncrowded(texts, places / (high - low) * width_of(axis.axes))
+        axis.set_ticks(places, texts)
 
     def _powers(self, low: float, high: float, most: int) -> Floats:
-        least, greatest = np.clip(self._straightened(floats(low, high)), 1e-300, 1e300)
+        least, greatest = np.clip(self._straightened(floats(low, high)), 1 / LARGEST, LARGEST)
         if self.knee:
             least = self.knee * (1 if high - low < most / 2 else 2)
         exponents = np.arange(np.floor(np.log10(least)), np.log10(greatest) + 1e-9)
-        stride = int(np.ceil(np.log10(greatest / least) / most)) or 1
+        stride = int(np.ceil((np.log10(greatest) - np.log10(least)) / most)) or 1
         powers = 10.0 ** exponents[exponents % stride == 0]
         if 3 * (high - low) <= most or high - low < 1.5:
             powers = np.outer(powers, [1, 2, 5]).ravel()
         if not self.knee:
-            return powers
-        powers = powers[self._bent(powers) >= (high - low) / most / 2]
-        return np.r_[-powers[::-1], 0.0, powers]
+            return np.asarray(powers)
+        powers = powers[self._bent(powers) >= 0.7 * (high - low) / most]
+        return np.concatenate([-powers[::-1], [0.0], powers])
 
     def _round_readings(self, low: float, high: float, most: int) -> Floats:
         """Evenly spaced from the centre, each rounded as far as it can be without moving much."""
         gap = (high - low) / (most - 0.5)
-        readings = []
-        for place in gap * np.arange(np.ceil(low / gap - 0.3), high / gap + 0.3):
-            ends = np.clip(place + gap * floats(-0.2, 0.2), low, high)
-            readings.append(roundest(*self._straightened(ends)))
-        return np.array(readings)
+        places = gap * np.arange(np.ceil(low / gap - 0.1), high / gap + 0.1)
+        windows = np.clip(places[:, None] + gap * floats(-0.25, 0.25), low, high)
+        return floats(*(_roundest(*window) for window in self._straightened(windows)))
 
 
-def roundest(low: float, high: float) -> float:
+def _roundest(low: float, high: float) -> float:
     """A number with as few digits as any between the two."""
     if low <= 0 <= high:
         return 0.0
-    top = int(np.log10(max(-low, high))) + 1
+    if high < 0:
+        return -_roundest(-high, -low)
+    top = int(np.log10(min(high, 1e307))) + 1
     for step in (factor * 10.0**power for power in range(top, top - 18, -1) for factor in (1, 0.5)):
         if (multiple := np.ceil(low / step) * step) <= high:
             return float(multiple)
     return low
 
 
+def _uncrowded(texts: list[str], centres: Floats) -> list[str]:
+    """Blank each label that would touch a shorter one. The centres are in inches."""
+    reaches = [inches(text, SMALL) / 2 + 0.02 for text in texts]
+    even = len(centres) > 2 and np.ptp(np.diff(centres)) < 1e-6
+    kept: list[int] = []
+    # On an even scale, the first come first served leaves an even pattern.
+    for at in sorted(range(len(texts)), key=lambda at: at if even else reaches[at]):
+        if all(abs(centres[at] - centres[other]) > reaches[at] + reaches[other] for other in kept):
+            kept.append(at)
+    return [text if at in kept else "" for at, text in enumerate(texts)]
+
+
 def _tick(reading: float) -> str:
-    if reading == 0 or 1e-3 <= abs(reading) < 1e5:
-        return number(reading, 10).replace("-", "−")
-    digits, exponent = f"{abs(reading):.9e}".split("e")
-    digits = digits.rstrip("0").rstrip(".")
-    if len(digits) > 3 and 1e-5 < abs(reading) < 1e8:
-        return number(reading, 10).replace("-", "−")
-    power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
-    return "−" * bool(reading < 0) + (power if digits == "1" else f"{digits}×{power}")
+    """In full, or as a power of ten where that is clearly shorter."""
+    size = abs(reading)
+    digits, exponent = f"{size:.9e}".split("e")
+    digits, power = digits.rstrip("0").rstrip("."), str(int(exponent)).translate(_SUPERSCRIPTS)
+    short, full = f"10{power}" if digits == "1" else f"{digits}×10{power}", number(size, 10)
+    return "−" * bool(reading < 0) + (
+        short if "e" in full or len(full) > max(len(short), 5) else full
+    )
 
 
 def bulk_ruler(sample: Sample, bins: Histogram) -> Ruler:
@@ -123,8 +138,8 @@ def bulk_ruler(sample: Sample, bins: Histogram) -> Ruler:
     if bins.logarithmic:
         return Ruler("log", knee=0.0 if low > 0 else bins.edges[1])
     span = high - low
-    origin = roundest(low - span, high) if abs(low) > 300 * span else 0.0
-    unit = 1.0 if 1e-3 < span < 1e5 else 10.0 ** (3 * np.floor(np.log10(span) / 3))
+    origin = _roundest(low - span, high) if abs(low) > 300 * span else 0.0
+    unit = 1.0 if 1e-3 < span < 1e5 else 1e3 ** np.clip(np.log10(span) // 3, -102, 102)
     return Ruler("linear", origin, unit, whole=unit == 1 and sample.is_whole)
 
 

@@ -1,9 +1,10 @@
 """Colours, type and the fitting of text. Lines differ in dash and marker as well as in colour."""
 
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
@@ -13,9 +14,10 @@ SMALL, NORMAL, LARGE = 7.0, 8.0, 11.0
 INK, MUTED, RULE = "#1a1a1a", "#595959", "#b3b3b3"
 BARS = "#c6c6c6"
 # The colours are from Okabe and Ito's palette for colour-blind readers.
-SHADE = "#fbf5c4"
 STRAY = "#cc79a7"
-STRAY_BAND: dict[str, Any] = {"facecolor": "none", "edgecolor": STRAY, "hatch": "////", "lw": 0}
+STRAY_BAND: dict[str, Any] = {"facecolor": "none", "edgecolor": STRAY, "hatch": "//", "lw": 0.5}
+# The outline keeps the pale band visible in grey.
+SET_BAND: dict[str, Any] = {"facecolor": "#faf2b9", "edgecolor": "#b5a642", "lw": 0.5}
 
 
 class Pen(NamedTuple):
@@ -27,13 +29,14 @@ class Pen(NamedTuple):
     filled: bool
     layer: float
 
-    def line(self) -> dict[str, Any]:
-        return {"color": self.colour, "ls": self.dashes, "lw": self.width, "zorder": self.layer}
+    def line(self, **changes: Any) -> dict[str, Any]:
+        look = {"color": self.colour, "ls": self.dashes, "lw": self.width, "zorder": self.layer}
+        return look | changes
 
     def dots(self, scale: float = 1.0) -> dict[str, Any]:
         face = self.colour if self.filled else "none"
         marks = {"marker": self.marker, "ms": self.size * scale, "mfc": face, "mew": 0.8}
-        return self.line() | marks | {"ls": "none"}
+        return self.line(ls="none", **marks)
 
 
 # The rivals' dashes go over the winner's line, so that all show where they coincide.
@@ -77,7 +80,19 @@ def house_style() -> AbstractContextManager[None]:
     settings: dict[Any, Any] = {
         key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"
     }
-    return matplotlib.rc_context(settings | _SETTINGS)
+    settings.update(_SETTINGS)
+    return matplotlib.rc_context(settings)
+
+
+def width_of(axes: Axes) -> float:
+    """In inches."""
+    return axes.bbox.width / axes.figure.dpi
+
+
+def corner_note(axes: Axes, side: Literal["left", "right"], text: str) -> None:
+    x, box = float(side == "right"), {"facecolor": "white", "lw": 0, "pad": 1, "alpha": 0.8}
+    look = {"ha": side, "va": "top", "size": SMALL, "color": MUTED, "zorder": 7, "bbox": box}
+    axes.text(0.01 + 0.98 * x, 0.985, text, look, transform=axes.transAxes)
 
 
 def inches(text: str, size: float, *, bold: bool = False) -> float:

@@ -20,14 +20,14 @@ def table_height(result: Result) -> float:
     return ROW * (min(len(result.table), _MOST_ROWS) + 1)
 
 
-def table_note(result: Result) -> str:
+def table_notes(result: Result) -> list[str]:
     shown, count = min(len(result.table), _MOST_ROWS), max(result.candidates, len(result.table))
-    return (
+    confidence = f"{100 * result.bounds.confidence:.10g}%"
+    return [
         f"The first {shown} of {count:,} candidates. " * (shown < count)
-        + "Score: the most probability claimed in a match that the data do not bear out. "
-        + "TV distance: the largest gap in any probability; "
-        + f"the bounds hold with {100 * result.bounds.confidence:.10g}% confidence."
-    )
+        + "Score: the most probability claimed in a match that the data do not bear out.",
+        f"TV: the largest gap in any probability. The bounds hold with {confidence} confidence.",
+    ]
 
 
 def draw_table(axes: Axes, result: Result, width: float) -> None:
@@ -61,7 +61,7 @@ def draw_table(axes: Axes, result: Result, width: float) -> None:
         bold, tie = rank == 1 and result.winner is not None, " (tied)" * (row.name in result.tied)
         name = shortened(row.name, room - 0.4 * bool(tie), NORMAL, bold=bold) + tie
         write(_NAME_START, rank, name, weight="bold" if bold else "normal")
-        write(start, rank, below(row.tv_lower, 2))
+        write(start, rank, below(row.tv_lower))
         length = (_BOUNDS - 0.5) * row.tv_lower / longest
         axes.barh(rank, length, 0.55, start + 0.5, color=BARS, gid="lower-bound")
         if rank <= len(PENS):
