@@ -11,8 +11,8 @@ from scheffe_cli.samples.sample import Sample
 
 # The bulk ends this many times the width of the middle 80% beyond it.
 _FENCE = 1.5
-# The range grows by up to this share to take in the very last value.
-_STRETCH = 0.35
+# The range grows by up to this share to take in the very last value; for a cluster, it may double.
+_STRETCH, _CLUSTER = 0.35, 0.02
 # A log axis needs this much skew, and a tail this many times the least value and the median.
 _SKEW, _OVER_LEAST, _OVER_MEDIAN = 6.0, 100.0, 20.0
 # A peak counts if it holds a tenth of the draws, and at least this many.
@@ -108,8 +108,9 @@ def _bulk(sample: Sample) -> tuple[float, float]:
     reach = _FENCE * (ninetieth - tenth) or np.inf
     low = values[values.searchsorted(max(least, tenth - reach))]
     high = values[values.searchsorted(min(most, ninetieth + reach), "right") - 1]
-    spare = _STRETCH * (high - low)
+    beyond = floats(sample.below(floats(low))[0], 1 - sample.cdf(floats(high))[0])
+    before, after = np.where(beyond < _CLUSTER, _STRETCH, 1) * (high - low)
     return (
-        values[0] if low - values[0] <= spare else low,
-        values[-1] if values[-1] - high <= spare else high,
+        values[0] if low - values[0] <= before else low,
+        values[-1] if values[-1] - high <= after else high,
     )

@@ -19,7 +19,9 @@ FORMATS = (".png", ".svg", ".pdf")
 def figure_format(path: str | PathLike[str]) -> str:
     """The format that the path's suffix asks for."""
     if (suffix := Path(path).suffix.lower()) not in FORMATS:
-        raise InputError(f"a figure's name must end in {', '.join(FORMATS)}, unlike {str(path)!r}.")
+        raise InputError(
+            f"cannot draw {str(path)!r}. End its name with one of {', '.join(FORMATS)}."
+        )
     return suffix[1:]
 
 

@@ -10,7 +10,15 @@ from matplotlib.patches import Patch
 from scheffe_cli.report import sentences
 from scheffe_cli.report.figure.density import components
 from scheffe_cli.report.figure.regions import stray_ranges
-from scheffe_cli.report.figure.style import BARS, COMPONENT, PENS, SET_BAND, STRAY_BAND
+from scheffe_cli.report.figure.style import (
+    BARS,
+    COMPONENT,
+    PENS,
+    SET_BAND,
+    SMALL,
+    STRAY_BAND,
+    inches,
+)
 from scheffe_cli.report.parameters import location_digits, stated
 from scheffe_cli.report.words import below, percent, quoted
 from scheffe_cli.result import Result
@@ -51,7 +59,7 @@ def notes(result: Result) -> list[str]:
     return lines
 
 
-def group_lines(result: Result) -> tuple[str, str]:
+def group_lines(result: Result, room: float) -> tuple[str, str]:
     """A group's winner, and how well it fits."""
     size = f"n = {result.scene.sample.n:,}"
     if result.winner is None:
@@ -62,7 +70,8 @@ def group_lines(result: Result) -> tuple[str, str]:
     if result.stray is not None and result.stray.share:
         facts.append(f"{percent(result.stray.share)} stray")
     name = formula(result)
-    if not result.fitted or len(name) > _SHORT_FORMULA:
+    # A formula is given whole or not at all, since a number cut short would mislead.
+    if not result.fitted or inches(name, SMALL) > room:
         name = result.winner.name
     return name, ", ".join(facts)
 
@@ -83,8 +92,10 @@ def group_notes(results: Sequence[Result]) -> list[str]:
 def legend_entries(
     results: Sequence[Result], names: Sequence[str], panels: Sequence[Axes]
 ) -> list[tuple[Artist, str]]:
-    """A key has a marker if the candidates are drawn with markers in any of the panels."""
-    markers = {line.get_marker() for axes in panels for line in axes.lines}
+    """Keys for what the panels show. The titled ones, CDF, QQ and PP, have dots of their own."""
+    markers = {
+        line.get_marker() for axes in panels if not axes.get_title("left") for line in axes.lines
+    }
     entries: list[tuple[Artist, str]] = [(Patch(color=BARS, lw=0), "data")]
     for name, pen in zip(names, PENS, strict=False):
         look = (pen.dots() if pen.marker in markers else {}) | pen.line()
@@ -93,6 +104,6 @@ def legend_entries(
         entries.insert(2, (Line2D([], [], **COMPONENT.line()), "its components"))
     if any(result.scene.deciding_set is not None for result in results):
         entries.append((Patch(**SET_BAND), "deciding set"))
-    if any(len(stray_ranges(result)) for result in results):
+    if any(patch.get_gid() == "stray" for axes in panels for patch in axes.patches):
         entries.append((Patch(**STRAY_BAND), "strays"))
     return entries

@@ -150,7 +150,7 @@ def _in_full(result: Result) -> Figure:
 
     names = [row.name for row in result.table[: len(shown)]]
     page.legend(
-        captions.legend_entries([result], names, main.get_shared_x_axes().get_siblings(main)),
+        captions.legend_entries([result], names, page.figure.axes),
         legend_top,
     )
     height = table.table_height(result)
@@ -187,7 +187,7 @@ def _small_multiples(every_result: Sequence[Result]) -> Figure:
 def _group_panel(page: _Page, result: Result, left: float, width: float, height: float) -> None:
     name = shortened(result.group or "(blank)", width, NORMAL, bold=True)
     page.text(left, name, NORMAL, weight="bold")
-    winner, facts = captions.group_lines(result)
+    winner, facts = captions.group_lines(result, width)
     page.text(left, shortened(winner, width, SMALL), SMALL)
     page.text(left, shortened(facts, width, SMALL), SMALL, color=MUTED)
     page.top += 0.04
