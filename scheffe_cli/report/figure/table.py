@@ -5,12 +5,12 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from scheffe_cli.report.figure.style import BARS, MUTED, NORMAL, PENS, RULE, SMALL, shortened
-from scheffe_cli.report.words import below
+from scheffe_cli.report.words import below, number
 from scheffe_cli.result import Result
 
 ROW = 0.175
 _MOST_ROWS = 8
-_COLUMN = 0.47
+_COLUMN = 0.58
 _BOUNDS = 1.75
 _NAME_START = 0.42
 
@@ -25,8 +25,9 @@ def table_notes(result: Result) -> list[str]:
     confidence = f"{100 * result.bounds.confidence:.10g}%"
     return [
         f"The first {shown} of {count:,} candidates. " * (shown < count)
-        + "Score: the most probability claimed in a match that the data do not bear out.",
-        f"TV: the largest gap in any probability. The bounds hold with {confidence} confidence.",
+        + "Score: the most probability claimed in a match beyond what the data show.",
+        f"TV: the largest gap in any probability. The bounds hold with {confidence} confidence."
+        + " ΔBIC: relative to the first row." * (result.table[0].criteria is not None),
     ]
 
 
@@ -43,6 +44,10 @@ def draw_table(axes: Axes, result: Result, width: float) -> None:
     if any(row.ties for row in rows):
         columns["tied"] = [f"{row.ties:,}" for row in rows]
     columns["score"] = [f"{row.score:.3f}" for row in rows]
+    # Fits are not ranked by their wins, and without this column the order would puzzle.
+    bics = [row.criteria.bic if row.criteria else None for row in rows]
+    if (first := bics[0]) is not None:
+        columns["ΔBIC"] = ["–" if bic is None else number(round(bic - first, 1)) for bic in bics]
 
     def write(x: float, row: int, text: str, **look: Any) -> None:
         axes.text(x, row + 0.04, text, va="center", **look)
@@ -61,7 +66,7 @@ def draw_table(axes: Axes, result: Result, width: float) -> None:
         bold, tie = rank == 1 and result.winner is not None, " (tied)" * (row.name in result.tied)
         name = shortened(row.name, room - 0.4 * bool(tie), NORMAL, bold=bold) + tie
         write(_NAME_START, rank, name, weight="bold" if bold else "normal")
-        write(start, rank, below(row.tv_lower))
+        write(start, rank, below(row.tv_lower if row.tv_lower > 1e-5 else 0))
         length = (_BOUNDS - 0.5) * row.tv_lower / longest
         axes.barh(rank, length, 0.55, start + 0.5, color=BARS, gid="lower-bound")
         if rank <= len(PENS):
