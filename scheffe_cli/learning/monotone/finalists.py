@@ -1,13 +1,13 @@
 """The monotone learner's finalists, all judged on the same bins."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
 import numpy as np
 from scipy import special
 
-from scheffe_cli.arrays import Floats
+from scheffe_cli.arrays import Floats, floats
 from scheffe_cli.learning.entrants import Entrants
 from scheffe_cli.learning.fitter import Fit
 from scheffe_cli.learning.monotone.curves import search_curves
@@ -25,10 +25,6 @@ _MOST_PIECES = 500
 _DRAWING_ERROR = 0.12
 # Averaging pays even when one fit is clearly likelier, so the odds are flattened by this power.
 _TEMPERATURE = 4.0
-_GRADUAL = (
-    "The data climb to a peak, where a monotone distribution would begin at its highest. "
-    "`scheffe fit` and `scheffe learn-mixture` try other shapes."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,17 +56,29 @@ def learn_monotone(
         name: Fit(draws.model(shape), made.merit(bins), round(made.parameters), support.stray)
         for (name, made), shape in zip(finalists.items(), shapes, strict=True)
     }
-    notes = [_GRADUAL] if support.gradual else []
+    notes = list(_doubts(support))
     return Entrants.of_fits(fits, lambda index: witness_for(shapes[index], draws), notes)
+
+
+def _doubts(support: Support) -> Iterator[str]:
+    draws = support.draws
+    near_half = support.binned(floats(support.start / 2 + support.end / 2)).masses[0]
+    if near_half < 0.3 * draws.n - sqrt(draws.n):
+        remedy = "Leave out" if draws.mirrored else "Try"
+        yield f"The data mostly {'fall' if draws.mirrored else 'rise'}. {remedy} --increasing."
+    elif support.gradual:
+        yield (
+            "The data have a peak inside their range, and a monotone distribution has it at one "
+            "end. `scheffe fit` and `scheffe learn-mixture` try other shapes."
+        )
 
 
 def _fine_bins(support: Support, required: Floats) -> Staircase:
     """Bins by count, split where they are wide, so that a curve is nearly flat on each."""
-    draws, start, span = support.draws, support.start, support.end - support.start
-    edges = draws.quantile_edges(_BINS)
-    nearest = edges[0] - start if len(edges) else span / 100
-    regular = np.r_[np.linspace(0, span, 64)[1:-1], np.geomspace(nearest, span, 64)[1:-1]]
-    return support.binned(np.r_[edges, required, draws.cell_start(start + regular)])
+    by_count = support.draws.quantile_edges(_BINS)
+    even = support.draws.cell_start(np.linspace(support.start, support.end, 64)[1:-1])
+    geometric = support.geometric_edges(by_count.min(initial=even[0]), 64)[1:]
+    return support.binned(np.r_[by_count, required, even, geometric])
 
 
 def _smooth_finalists(bins: Staircase, jumps: Floats) -> dict[str, _Finalist]:

@@ -56,8 +56,9 @@ def _before_lone(draws: Draws, start: float) -> int:
     # Rényi: under a power law these are independent and exponential, with one mean.
     spacings = -np.diff(logs) * beyond
     for count in range(min(_MOST_LONE, len(spacings) // 3), 0, -1):
-        inner = spacings[count:]
-        surprise = len(inner) * np.log1p(spacings[count - 1] / inner.sum())
+        stop = max(int(beyond.searchsorted(3 * _MOST_LONE)) + 1, count + 2)
+        compared = beyond[:stop][-1] - beyond[count - 1]
+        surprise = compared * np.log1p(spacings[count - 1] / spacings[count:stop].sum())
         if beyond[count - 1] <= _MOST_LONE and surprise > run_price(draws.n) + 2:
             return len(draws) - count
     return len(draws)
@@ -86,18 +87,21 @@ def _spike(draws: Draws, first: int, last: int, left: float) -> tuple[int, int, 
     """A spike ends the step that it raised. Its two cuts and its excess, if this step has one."""
     if last - first < 2:
         return None
-    before, through = draws.count_before(first), draws.count_before(last)
-    right = draws.edge(np.array(last))
+    before = draws.count_before(first)
+    level = (draws.count_before(last) - before) / (draws.edge(np.array(last)) - left)
 
-    def shares(cuts: Ints) -> Floats:
-        return (right - draws.cell_start(draws.values[cuts])) / (right - left)
+    def width(opens: Ints, closes: Ints) -> Floats:
+        return draws.edge(closes) - draws.cell_start(draws.values[opens])
 
-    def surplus(cuts: Ints) -> Floats:
-        return through - draws.before(cuts) - _SPIKE_HEIGHT * (through - before) * shares(cuts)
+    def surplus(opens: Ints, closes: Ints) -> Floats:
+        drawn = draws.before(closes) - draws.before(opens)
+        return np.asarray(drawn - _SPIKE_HEIGHT * level * width(opens, closes))
 
-    cut = np.array(best_cut(surplus, first + 1, last - 1))
-    if not surplus(cut) > 2 * run_price(draws.n):
+    opens = np.array(best_cut(lambda cuts: surplus(cuts, np.array(last)), first + 1, last - 1))
+    closes = np.array(best_cut(lambda cuts: surplus(opens, cuts), int(opens) + 1, last))
+    if not surplus(opens, closes) > 2 * run_price(draws.n):
         return None
-    below = draws.before(cut)
-    expected = (below - before) * shares(cut) / (1 - shares(cut))
-    return int(cut), last, int(through - below - expected)
+    below = draws.before(opens)
+    usual = (below - before) / (draws.cell_start(draws.values[opens]) - left)
+    excess = draws.before(closes) - below - usual * width(opens, closes)
+    return (int(opens), int(closes), int(excess)) if excess >= 1 else None

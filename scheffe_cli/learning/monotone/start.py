@@ -17,7 +17,9 @@ _ROUNDS = 24
 # before a clear jump, and where the data have no start to find.
 _USUAL_ODDS, _LEDGE_ODDS, _ISOLATED_ODDS = 1.0, 0.15, 100.0
 # A larger share that rises smoothly into the rest is the data's own flank, not outliers.
-_MOST_FLANK = 0.07
+_MOST_FLANK = 0.035
+# A larger share that lies thick against the rest is part of the data too.
+_MOST_LEDGE = 0.125
 
 
 def first_kept(draws: Draws, allowed: float) -> tuple[int, bool]:
@@ -26,8 +28,10 @@ def first_kept(draws: Draws, allowed: float) -> tuple[int, bool]:
     cut = _past_costly_draws(draws, limit, _USUAL_ODDS)
     climbs = _climbs_through(draws, cut)
     ledge = _past_ledge(draws.between(cut, len(draws)), limit - cut, 0.6 if climbs else 0.9)
-    if ledge or not climbs:
+    if ledge and draws.count_before(cut + ledge) <= _MOST_LEDGE * draws.n:
         return cut + ledge, False
+    if not climbs:
+        return cut, False
     if draws.count_before(cut) > _MOST_FLANK * draws.n:
         cut = _past_costly_draws(draws, limit, _ISOLATED_ODDS)
     return cut, True
@@ -82,7 +86,7 @@ def _climbs_through(draws: Draws, cut: int) -> bool:
         return False
     before, after = _heights_near(draws, cut, 0.7, 1.3)
     _, next_, later = _heights_near(draws, cut, 0.7, 2, 3)
-    return bool(before > after / 3 and later > 1.1 * next_)
+    return bool(before > after / 4 and later > 1.1 * next_)
 
 
 def _heights_near(draws: Draws, cut: int, earlier: float, *later: float) -> Floats:

@@ -5,7 +5,7 @@ from math import log
 import numpy as np
 from scipy import special
 
-from scheffe_cli.arrays import Floats, Ints
+from scheffe_cli.arrays import Floats, Ints, floats
 from scheffe_cli.learning.monotone.draws import best_cut
 from scheffe_cli.learning.monotone.staircase import Staircase
 from scheffe_cli.learning.monotone.support import Support
@@ -15,18 +15,14 @@ _MOST_MOVED = 40
 
 
 def steps_price(n: float, jumps: int) -> float:
-    """In log-likelihood. Steps are poor on a smooth shape, so against curves they pay extra."""
-    return jumps * (_jump_price(n) + 0.7) + 0.8 * min(jumps, 1)
-
-
-def _jump_price(n: float) -> float:
-    """For one more height, and for saying where it begins."""
-    return 1 + 0.4 * log(n)
+    """In log-likelihood, against the curves. It is a little below what a curve pays for jumps."""
+    return jumps * (1.7 + 0.4 * log(n)) + 0.8 * min(jumps, 1)
 
 
 def merged_steps(support: Support) -> Staircase:
     """Those of Grenander's jumps that repay their price, each moved to its likeliest draw."""
-    price = _jump_price(support.draws.n)
+    # For one more height, and for saying where it begins.
+    price = max(0.65 * log(support.draws.n) - 0.5, 2.0)
     steps = _merged(support.binned(support.draws.quantile_edges(_BINS)).falling(), price)
     if len(steps.masses) > _MOST_MOVED:
         return steps
@@ -38,11 +34,11 @@ def merged_steps(support: Support) -> Staircase:
 
 def birge_histogram(support: Support) -> Staircase:
     """Bins that widen geometrically from the start, pooled where they fail to fall."""
-    draws, start = support.draws, support.start
+    draws = support.draws
     count = int(2 * draws.n ** (1 / 3)) + 1
-    first = draws.edge(np.maximum(draws.cut_at(np.array([draws.n / count])), min(3, len(draws))))
-    widths = np.geomspace(first[0] - start, support.end - start, min(count, 200))
-    return support.binned(draws.cell_start(start + widths[1:-1])).falling()
+    cut = max(int(draws.cut_at(floats(draws.n / count))[0]), 1 if draws.lattice else 3)
+    first = float(draws.edge(np.array(min(cut, len(draws)))))
+    return support.binned(support.geometric_edges(first, min(count, 200))).falling()
 
 
 def _flat_likelihood(counts: Floats, widths: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Where a monotone distribution starts and ends, and which draws lie outside."""
 
 from dataclasses import dataclass
-from math import ceil, floor, inf, isfinite, isnan
+from math import ceil, floor, inf, isfinite, isnan, ulp
 
 import numpy as np
 
@@ -29,6 +29,12 @@ class Support:
 
     def binned(self, inner: Floats) -> Staircase:
         return self.draws.binned(self.start, inner, self.end)
+
+    def geometric_edges(self, first: float, count: int) -> Floats:
+        """Inner edges, from `first` on, whose distances from the start grow by one factor."""
+        nearest = max(first - self.start, ulp(self.start))
+        widths = np.geomspace(nearest, self.end - self.start, count)[:-1]
+        return self.draws.cell_start(self.start + widths)
 
 
 def monotone_range(
@@ -66,15 +72,16 @@ def find_support(
     draws, spikes = without_spikes(draws, start, allowed())
     ranges = sorted(_as_given(draws, values) for values in aside + spikes if len(values))
     stray = Stray((sample.n - draws.n) / sample.n, tuple(ranges))
-    return Support(draws, start, min(end, _reach(draws)), stray, gradual)
+    return Support(draws, start, _far_edge(draws, end), stray, gradual)
 
 
-def _reach(draws: Draws) -> float:
-    """A little past the last value: half of the least of the last few gaps, if cells are finer."""
-    gap = np.diff(draws.values[-4:]).min()
-    if draws.lattice is not None and gap < 2.5 * draws.lattice.step:
-        gap = 0
-    return float(draws.cell_end(draws.values[-1] + gap / 2))
+def _far_edge(draws: Draws, given: float) -> float:
+    """The given end if the draws all but reach it, and otherwise a little past the last of them."""
+    gaps = np.diff(draws.values[-8:])
+    if given <= draws.values[-1] + 5 * np.median(gaps):
+        return given
+    crowded = draws.lattice is not None and gaps.min() < 2.5 * draws.lattice.step
+    return float(draws.cell_end(draws.values[-1] + (0 if crowded else gaps.min() / 2)))
 
 
 def _limits(draws: Draws, low: float | None, high: float | None) -> tuple[float, float]:
