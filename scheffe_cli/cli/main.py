@@ -11,6 +11,7 @@ from typer import Exit, Option, Typer
 
 from scheffe_cli import progress
 from scheffe_cli.cli import commands
+from scheffe_cli.cli.cover_size import cover_size
 from scheffe_cli.cli.output import complain
 from scheffe_cli.cli.progress_bar import BAR
 from scheffe_cli.cli.sample import sample
@@ -28,6 +29,7 @@ for command in (
     commands.learn_gaussian,
     commands.learn_mixture,
     commands.learn_monotone,
+    cover_size,
     sample,
 ):
     app.command()(command)

@@ -25,7 +25,12 @@ class Sketch:
 
     @property
     def sd(self) -> float:
-        return float(self.values.std()) or abs(self.median) * 1e-3 or 1.0
+        width = float(np.ptp(self.values)) or 1.0
+        return (
+            width * float(((self.values - self.median) / width).std())
+            or abs(self.median) * 1e-3
+            or 1.0
+        )
 
     @property
     def iqr(self) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from scheffe_cli.arrays import Bools, Floats, Ints, floats
 from scheffe_cli.distributions.sketch import Sketch
+from scheffe_cli.samples.heaping import heaping_step
 from scheffe_cli.samples.sample import Sample
 
 # Interquartile ranges from the median. With many outliers, the bulk's own tails are not among the
@@ -28,6 +29,7 @@ class Bins:
     last: Floats
     """The least and the greatest value in each bin; meaningless in an empty one."""
     rounded: bool
+    heaped: bool = False
 
     @cached_property
     def n(self) -> float:
@@ -92,6 +94,7 @@ def bin_sample(sample: Sample, size: int = 100) -> Bins:
         values[np.minimum(place[:-1], len(values) - 1)],
         values[place[1:] - 1],
         rounded=lattice is not None,
+        heaped=heaping_step(sample) is not None,
     )
 
 

@@ -45,7 +45,12 @@ def fit_model(template: Model, bins: Bins) -> Fit:
     def started(aside: Bools) -> Estimate:
         return Estimate(starts_for(template, bins.sketch(~aside)), aside)
 
-    found = [settle(likelihood, started(outer), iterations)]
+    first = started(outer)
+    if template.needs_fitting() and not template.components:
+        # A start's support already spans the core of the data, if any member's can.
+        low, high = first.model.distribution().ends()
+        _require_possible(bins, (bins.edges[1:] > low) & (bins.edges[:-1] <= high) | outer)
+    found = [settle(likelihood, first, iterations)]
     if outer.any() and (found[0].aside.any() or template.components):
         found.append(settle(likelihood, started(nothing), iterations))
     if all(estimate.aside.any() for estimate in found):
@@ -94,25 +99,31 @@ def judge(likelihood: Likelihood, estimate: Estimate) -> Fit:
     if estimate.background:
         floor = estimate.background * likelihood.flat
         flooded = (floor > masses / 2) & (bins.counts > 0) & ~aside
-        merit -= stray.DRAW_PRICE * bins.counts[flooded].sum() + log(bins.n) / 2
-        merit -= stray.run_price(bins.n)
-        # A background that shows almost nowhere by itself is only a patch for a wrong shape.
-        if bins.counts[flooded].sum() < 0.2 * estimate.background * bins.n:
-            merit = -np.inf
         expected, aside = expected * (1 - floor / np.maximum(masses, FLOOR)), aside | flooded
+        shown = (bins.counts - expected)[flooded].sum()
+        merit -= stray.DRAW_PRICE * shown + log(bins.n) / 2
+        merit -= 0 if estimate.aside.any() else stray.run_price(bins.n)
+        # A background that shows almost nowhere by itself is only a patch for a wrong shape.
+        if shown < 0.2 * estimate.background * bins.n:
+            merit = -np.inf
     set_aside = stray.describe(bins, expected, aside)
+    # Past a few outliers, each further one is more likely part of the shape.
+    merit -= bins.n * set_aside.share**2
     if np.isnan(merit) or set_aside.share > MOST_STRAY:
         merit = -np.inf
     return Fit(estimate.model, float(merit), parameters, set_aside, (likelihood, estimate))
+
+
+def _require_possible(bins: Bins, possible: Bools) -> None:
+    if bins.counts[~possible].sum() > MOST_STRAY * bins.n:
+        raise FitError(f"over {MOST_STRAY:.0%} of the values are impossible under it")
 
 
 def _check(likelihood: Likelihood, fit: Fit) -> None:
     if not fit.parameters:
         return
     bins = likelihood.bins
-    impossible = bins.counts[likelihood.masses(fit.model)[:, 0] <= 0].sum() / bins.n
-    if impossible > MOST_STRAY:
-        raise FitError(f"{impossible:.0%} of the values are impossible under it")
+    _require_possible(bins, likelihood.masses(fit.model)[:, 0] > 0)
     valid = all(
         domain.allows(node.values[key]).all()
         for node in fit.model.walk()

@@ -17,15 +17,19 @@ from scheffe_cli.learning.scoring import FLOOR
 # More than this share is no longer a few outliers: the model is wrong.
 MOST_STRAY = 0.25
 
-BIN_PRICE = 1.0
+BIN_PRICE = 0.5
 # With this price a bin pays only if it holds about twice what the model expects, which is when
 # its draws are more likely outliers than not.
 DRAW_PRICE = 0.35
+# Draws in the model's own bulk pull on it only gently, and real data are lumpy there. To be called
+# stray they must be about ten times as many as expected.
+_BULK_PRICE = 1.5
+_BULK_TAIL = 0.06
 
 
 def run_price(n: float) -> float:
     """The price of each stretch of stray bins, for saying where it starts and ends."""
-    return 4 + log(n) / 2
+    return 2 + log(n) / 2
 
 
 @dataclass(frozen=True)
@@ -45,10 +49,8 @@ def priced_likelihood(bins: Bins, masses: Floats, aside: Bools) -> float:
     """The log-likelihood of all the bins, less the price of those set aside."""
     expected = expected_counts(bins, masses, aside)
     explained = np.where(aside, bins.counts * bins.focus, expected)
-    excess = np.maximum(bins.counts - expected, 0)[aside].sum()
-    price = (
-        BIN_PRICE * aside.sum() + DRAW_PRICE * excess + run_price(bins.n) * len(_runs(bins, aside))
-    )
+    excess = (np.maximum(bins.counts - expected, 0) * _draw_prices(masses))[aside].sum()
+    price = BIN_PRICE * aside.sum() + excess + run_price(bins.n) * len(_runs(bins, aside))
     return float(special.xlogy(bins.counts, explained / bins.n).sum() - price)
 
 
@@ -58,17 +60,29 @@ def worth_setting_aside(bins: Bins, masses: Floats, aside: Bools) -> Bools:
     counts, expected = bins.counts[used], expected_counts(bins, masses, aside)[used]
     excess = np.maximum(counts - expected, 0)
     gain = counts * (np.log(counts * bins.focus[used]) - np.log(expected)) - excess * (
-        1 + DRAW_PRICE
+        1 + _draw_prices(masses)[used]
     )
     # Where the model misses everywhere, as on heaped data, an excess must stand out from that.
     misfit = (counts - expected / bins.focus[used]) ** 2 / counts
     typical = misfit[~aside[used] & (counts >= 5)]
     dispersion = max(1.0, float(np.median(typical)) / 0.7) if len(typical) >= 8 else 1.0
     gain = np.where(excess > 0, np.minimum(gain, gain / dispersion), 0) - BIN_PRICE
+    if bins.heaped:
+        # Every heap is an excess, so only values far out can be told from one.
+        gain = np.where(_tails(masses)[used] < 0.01 / bins.n, gain, -BIN_PRICE)
     gain = np.where(expected <= FLOOR, np.inf, gain)
     chosen = np.zeros(len(bins.counts), dtype=bool)
     chosen[used] = _best_stretches(np.minimum(gain, 1e18).tolist(), run_price(bins.n))
     return chosen
+
+
+def _tails(masses: Floats) -> Floats:
+    """The model's mass in each bin and beyond it, on the side where that is less."""
+    return np.minimum(np.cumsum(masses), np.cumsum(masses[::-1])[::-1])
+
+
+def _draw_prices(masses: Floats) -> Floats:
+    return np.where(_tails(masses) > _BULK_TAIL, _BULK_PRICE, DRAW_PRICE)
 
 
 def _best_stretches(gains: list[float], price: float) -> list[bool]:

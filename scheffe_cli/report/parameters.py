@@ -19,7 +19,7 @@ def location_digits(sample: Sample) -> int:
     low, middle, high = sample.quantile(floats(0.1, 0.5, 0.9))
     if middle == 0 or high == low:
         return _DIGITS if high != low else 15
-    return max(_DIGITS, ceil(log10(abs(middle)) - log10(high - low)) + 3)
+    return max(_DIGITS, ceil(log10(abs(middle)) - log10(high / 2 - low / 2 or high) - log10(2)) + 3)
 
 
 def digits_for(key: str, entry: Mapping[str, Any], digits: int) -> int:

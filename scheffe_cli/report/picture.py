@@ -23,7 +23,10 @@ def _numbers(scene: Scene) -> list[Line]:
     # On a log axis the first bins of rounded data are wider than the rest.
     spans = np.diff(np.log(bins.edges)) if bins.logarithmic and bins.edges[0] > 0 else 1.0
     observed, expected = bins.observed / spans, bins.expected(scene.played[0]) / spans
-    top = max(observed.max(), min(expected.max(), 2 * observed.max()))
+    # A lone spike runs off the top, rather than flatten all the rest.
+    runner_up = np.sort(observed)[-2:][0] if len(observed) > 8 else 0
+    tallest = min(observed.max(), 3 * runner_up or 1)
+    top = max(tallest, min(expected.max(), 1.5 * tallest))
     eighths = np.ceil(observed / top * _HEIGHT * 8 - 1e-9).astype(int)
     marks = np.where(
         expected > top / 50, np.minimum(expected / top * _HEIGHT, _HEIGHT - 0.5), -1

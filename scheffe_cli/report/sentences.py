@@ -38,7 +38,7 @@ def verdict(result: Result) -> str:
 
 
 def ties(result: Result) -> str:
-    names = [plain(name, 40) for name in result.tied[:_MOST_NAMED]]
+    names = [quoted(name) if " " in name else plain(name, 40) for name in result.tied[:_MOST_NAMED]]
     if more := len(result.tied) - len(names):
         names.append(f"{more:,} more")
     text = ", ".join(names[:-1]) + " and " * (len(names) > 1) + names[-1]
@@ -56,7 +56,7 @@ def stray(result: Result, digits: int) -> str:
         else f"from {number(low, digits)} to {number(high, digits)}"
         for low, high in result.stray.ranges
     ]
-    shown = places[:_MOST_NAMED] + ["elsewhere"] * (len(places) > _MOST_NAMED)
+    shown = places if len(places) <= _MOST_NAMED else [places[0], places[-1], "in between"]
     return (
         f"{percent(result.stray.share)} set aside as outliers, {' and '.join(shown)}".rstrip(", ")
         + "."

@@ -1,5 +1,6 @@
 """The text report."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -61,7 +62,7 @@ def _headline(result: Result, digits: int) -> Iterator[Line]:
             yield from _field("Winner", name, "bold")
             for term in formula.replace(") + ", ")\n+ ").splitlines()[:12]:
                 yield from _field("", term)
-        if winner.mean is not None and result.fitted and winner.entry["family"] != "normal":
+        if winner.mean is not None and result.fitted and not winner.entry.keys() >= {"mean", "sd"}:
             sd = "infinite" if winner.sd is None else number(winner.sd)
             yield from _field("", f"mean {number(winner.mean, digits)}, sd {sd}")
         yield from _field("Fit", sentences.verdict(result), _COLOURS.get(result.verdict, "yellow"))
@@ -70,8 +71,10 @@ def _headline(result: Result, digits: int) -> Iterator[Line]:
         if result.stray is not None and result.stray.share:
             yield from _field("Stray", sentences.stray(result, digits), "yellow")
     yield from _field("Data", sentences.data(result.scene.sample))
-    if result.fitted and winner is not None and (code := winner.scipy) and len(code) <= 160:
-        yield Line(f"scipy   {code}" if len(code) <= WIDTH - 8 else "scipy   in --json", "dim")
+    if winner is not None and (code := winner.scipy) and "Mixture" not in code:
+        code = re.sub(r"\d+\.\d+(e[-+]\d+)?", lambda m: f"{float(m[0]):.{digits + 2}g}", code)
+        if len(code) <= WIDTH - 8 and "rv_" not in code:
+            yield Line(f"Python  {code}", "dim")
 
 
 def _estimates(result: Result, digits: int, confidence: str) -> Iterator[Line]:

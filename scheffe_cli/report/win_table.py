@@ -21,8 +21,10 @@ def win_table(result: Result) -> list[Line]:
         for row in shown
     ]
     if table[0].criteria is not None:
-        header += ["log-lik", "AIC", "BIC", "KS"]
-        rows = [cells + _criteria(row) for cells, row in zip(rows, shown, strict=True)]
+        # A learner's finalists are of one family, and BIC alone says enough of them.
+        chosen = slice(None) if result.method == "fit" else slice(2, 3)
+        header += ["log-lik", "AIC", "BIC", "KS"][chosen]
+        rows = [cells + _criteria(row)[chosen] for cells, row in zip(rows, shown, strict=True)]
     grid = _grid(result) if 1 < len(table) <= _MOST_ROWS else []
     beside = bool(grid) and len(columns([header, *rows], 0)[0]) + len(grid[0]) + 22 <= WIDTH
     if beside:
@@ -45,7 +47,7 @@ def win_table(result: Result) -> list[Line]:
     if len(table) > 1:
         lines.append(
             Line(
-                "   score: the most probability it claims in a match that the data do not bear out",
+                "   score: the most probability it claims in a match beyond what the data show",
                 "dim",
             )
         )

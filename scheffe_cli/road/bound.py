@@ -50,7 +50,8 @@ def prove(played: Played) -> Proofs:
     outside = bounds.share_outside(arena, ranking)
     if allowances.fixed:
         lower = np.maximum(lower, allowances.least_outside(outside) - 4 * arena.sample.rank_error)
-    lower = np.maximum(lower - bounds.unresolved_mass(arena, ranking), 0)
+    lower = lower - bounds.unresolved_mass(arena, ranking)
+    lower = np.where(lower > 1e-12, lower, 0.0)
 
     proved = Bounds(1 - allowances.delta, allowances.margin)
     if contest.has_winner:

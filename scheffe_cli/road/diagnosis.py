@@ -10,7 +10,7 @@ from scheffe_cli.report.words import percent, roughly
 from scheffe_cli.result import Miss, Verdict
 from scheffe_cli.road.bound import Proofs
 from scheffe_cli.road.play import Played
-from scheffe_cli.samples.sample import Sample
+from scheffe_cli.samples.heaping import heaping_step
 
 # Past this, strays no longer excuse a distance: they are part of the shape.
 _EXCUSABLE_STRAY = 0.12
@@ -69,7 +69,7 @@ def advice(command: str, played: Played, proofs: Proofs, found: Verdict | None) 
             f"values. If the data were rounded, add --resolution {lattice.step:g}."
         )
     stray = played.fits[0].stray.share if played.fits else 0.0
-    if found in ("rough", "poor") and (step := _heaping_step(sample)):
+    if found in ("rough", "poor") and (step := heaping_step(sample)):
         yield (
             f"The values are heaped on multiples of {step:g}, which no smooth distribution follows. "
             f"To judge the shape alone, add --resolution {step:g}."
@@ -100,26 +100,6 @@ def _rule_notes(played: Played) -> Iterator[str]:
     else:
         promise = f"{6 * accuracy:.3g}" + " (uninformative)" * (6 * accuracy >= 1)
         yield f"If some candidate is within {accuracy:.3g} of the truth, the winner is within {promise}."
-
-
-def _heaping_step(sample: Sample) -> float | None:
-    """The coarsest round step that holds most of the draws, on several values, but not all."""
-    low, high = sample.quantile(floats(0.1, 0.9))
-    if sample.labels is not None or high == low or len(sample.values) > sample.n / 2:
-        return None
-    own_step = 0.0 if sample.lattice is None else sample.lattice.step
-    for step in 10 ** np.floor(np.log10(high - low)) * floats(1, 0.5, 0.1, 0.05, 0.01):
-        heaped = np.abs(sample.values / step - np.rint(sample.values / step)) < 1e-6
-        share = sample.counts[heaped].sum() / sample.n
-        by_chance = own_step / step
-        spike = sample.counts[heaped].max(initial=0) / sample.n
-        if (
-            share - spike > max(0.3, 2 * by_chance)
-            and heaped.sum() >= 4
-            and step < (high - low) / 3
-        ):
-            return float(f"{step:.1g}")
-    return None
 
 
 def _mixture_advice(played: Played) -> Iterator[str]:

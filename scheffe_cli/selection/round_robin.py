@@ -39,8 +39,8 @@ def outcomes(matches: Matches, accuracy: float | None) -> Ints:
     """+1 where the first wins, -1 where the second does, and 0 for a tie, given an accuracy."""
     if accuracy is None:
         return np.where(matches.first_is_nearer, 1, -1)
-    first_wins = matches.first_overclaim < 1.5 * accuracy
-    second_wins = matches.second_overclaim < 1.5 * accuracy
+    first_wins = matches.first_overclaim < round(1.5 * accuracy, 12)
+    second_wins = matches.second_overclaim < round(1.5 * accuracy, 12)
     too_alike = np.round(matches.distance - 5 * accuracy, 12) <= 0
     return np.select([too_alike, first_wins, second_wins], [0, 1, -1])
 

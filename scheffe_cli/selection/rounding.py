@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, floats
+from scheffe_cli.arrays import Floats, floats, tidy
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.distributions.tabular import Categorical
 from scheffe_cli.distributions.term import Term
@@ -67,19 +67,18 @@ def _written_out(term: Term) -> tuple[Term, float]:
             "of the other candidates. Give --resolution 1 to round all to whole numbers."
         )
     cumulative[-1] = term.total
-    masses = np.diff(cumulative, axis=0, prepend=0)
-    return Term(Categorical({"values": values.T, "probs": masses.T})).shifted(
-        floats(0)
-    ), lost + 1e-9
+    return _atoms(tidy(values), cumulative), lost + 1e-9
 
 
 def _on_points(term: Term, lattice: Lattice) -> Term:
     """Atoms that are on the lattice, or must be rounded to it, at exactly its points."""
     values = term.corners()[-1]
-    masses = np.diff(term.cdf(values), axis=0, prepend=0)
-    return Term(Categorical({"values": _snapped(values, lattice).T, "probs": masses.T}))
-
-
-def _snapped(values: Floats, lattice: Lattice) -> Floats:
     points = lattice.point(lattice.cell(values))
-    return points if lattice.stated else np.where(lattice.holds(values), points, values)
+    moved = points if lattice.stated else np.where(lattice.holds(values), points, values)
+    return _atoms(moved, term.cdf(values))
+
+
+def _atoms(values: Floats, cumulative: Floats) -> Term:
+    total = cumulative[-1]
+    probs = np.diff(cumulative, axis=0, prepend=0) / np.where(total > 0, total, 1)
+    return Term(Categorical({"values": values.T, "probs": probs.T}), weight=total)

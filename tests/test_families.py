@@ -1,0 +1,191 @@
+"""One battery over every named family, against scipy.stats."""
+
+import warnings
+
+import numpy as np
+import pytest
+import scipy
+from oracle import Reference, entry, frozen, mixture, normal
+from pytest import approx  # noqa: PT013
+from scipy import integrate, stats
+
+from scheffe_cli import InputError, candidate, fit, tournament
+from scheffe_cli.distributions.registry import NAMED_FAMILIES
+
+MEMBERS = [
+    normal(3, 2),
+    entry("lognormal", mu=1, sigma=0.7),
+    entry("exponential", scale=3),
+    entry("half-normal", scale=2),
+    entry("gamma", shape=2.5, scale=3),
+    entry("gamma", shape=0.3, scale=1),
+    entry("weibull", shape=1.7, scale=4),
+    entry("weibull", shape=0.6, scale=1),
+    entry("t", df=4.5, loc=1, scale=2),
+    entry("t", df=0.8, loc=0, scale=1),
+    entry("logistic", loc=-2, scale=0.5),
+    entry("laplace", loc=1, scale=3),
+    entry("cauchy", loc=5, scale=2),
+    entry("gumbel", loc=1, scale=2),
+    entry("uniform", low=-1, high=4),
+    entry("triangular", low=0, mode=1, high=5),
+    entry("triangular", low=0, mode=0, high=5),
+    entry("triangular", low=0, mode=5, high=5),
+    entry("beta", a=2, b=5),
+    entry("beta", a=0.6, b=0.8),
+    entry("pareto", shape=3, scale=2),
+    entry("gpd", xi=0.2, scale=2),
+    entry("gpd", xi=-0.3, scale=2),
+    entry("gpd", xi=0, scale=2),
+    entry("gev", xi=0.2, loc=1, scale=2),
+    entry("gev", xi=-0.3, loc=1, scale=2),
+    entry("loglogistic", shape=4, scale=3),
+    entry("inverse-gaussian", mean=2, shape=5),
+    entry("bernoulli", p=0.3),
+    entry("binomial", n=20, p=0.35),
+    entry("poisson", mean=6.5),
+    entry("geometric", p=0.2),
+    entry("negative-binomial", size=2.5, mean=7),
+    entry("negative-binomial", size=30, mean=7),
+    entry("zipf", exponent=3.5),
+    entry("discrete-uniform", low=-2, high=7),
+    entry("point", value=2.5),
+    entry("categorical", values=[4, -1, 2.5], probs=[0.2, 0.5, 0.3]),
+    entry("histogram", edges=[0, 1, 3, 7], probs=[0.5, 0.2, 0.3]),
+    entry("buckets", edges=[1, 2, 5, 11], probs=[0.5, 0.3, 0.2]),
+]
+LEVELS = np.array([1e-4, 0.013, 0.11, 0.37, 0.52, 0.83, 0.991, 0.9999])
+each_member = pytest.mark.parametrize("spec", MEMBERS, ids=lambda spec: spec["family"])
+
+
+def test_the_battery_covers_every_family():
+    assert {spec["family"] for spec in MEMBERS} == set(NAMED_FAMILIES)
+
+
+@each_member
+def test_cdf_density_and_quantiles_agree_with_scipy(spec):
+    ours, theirs = candidate([spec]), frozen(spec)
+    x = theirs.ppf(LEVELS)
+    assert ours.ppf(LEVELS) == approx(x, rel=1e-8)
+    x = np.r_[x, x + 0.25, -1e3, 1e3]
+    with np.errstate(all="ignore"):
+        density = theirs.pmf(x) if hasattr(theirs, "pmf") else theirs.pdf(x)
+        assert ours.cdf(x) == approx(theirs.cdf(x), abs=1e-12)
+    assert ours.pdf(x) == approx(density, rel=1e-7, abs=1e-15)
+    assert ours.cdf([-np.inf, np.inf]).tolist() == approx([0, 1])
+
+
+@each_member
+def test_the_far_upper_tail_keeps_its_digits(spec):
+    theirs = frozen(spec)
+    x = theirs.ppf(0.9999)
+    edges = np.array([x + 0.5 * hasattr(theirs, "pmf"), np.inf])
+    with np.errstate(all="ignore"):
+        tail = candidate([spec]).model.distribution().between(edges)[0]
+    assert tail == approx(theirs.sf(x), rel=1e-6, abs=1e-14)
+
+
+@each_member
+def test_the_mean_and_sd_agree_with_scipy(spec):
+    ours, theirs = candidate([spec]), frozen(spec)
+    for found, wanted in ((ours.mean, theirs.mean()), (ours.sd, theirs.std())):
+        assert found == (approx(wanted, rel=1e-9, abs=1e-12) if np.isfinite(wanted) else None)
+
+
+@each_member
+def test_draws_follow_the_distribution(spec):
+    draws, theirs = np.sort(candidate([spec]).sample(20_000, seed=1)), frozen(spec)
+    x = theirs.ppf(LEVELS)
+    # The Dvoretzky-Kiefer-Wolfowitz bound at one chance in a million.
+    assert draws.searchsorted(x, "right") / 20_000 == approx(theirs.cdf(x), abs=0.019)
+
+
+@each_member
+@pytest.mark.parametrize("more", [{}, {"shift": 3}])
+def test_the_scipy_expression_is_the_same_distribution(spec, more):
+    ours = candidate([spec | more])
+    x = ours.ppf(LEVELS)
+    assert eval(ours.scipy, {"scipy": scipy}).cdf(x) == approx(ours.cdf(x), abs=1e-9)
+
+
+@each_member
+def test_fitting_recovers_the_distribution(spec):
+    truth = candidate([spec])
+    template = {key: spec[key] for key in ("family", "edges") if key in spec} | {"fit": True}
+    winner = tournament(truth.sample(50_000, seed=2), [template]).winner
+    x = truth.ppf(LEVELS)
+    assert winner.cdf(x) == approx(truth.cdf(x), abs=0.008)
+
+
+COMPOSITES = [
+    normal(20, 8, truncate=[0, np.inf]),
+    entry("exponential", scale=12, shift=5, truncate=[8, 30]),
+    entry("poisson", mean=3, truncate=[1, 6]),
+    entry("scipy.skewnorm", a=4, loc=15, scale=10),
+    mixture([0.4, 0.6], normal(0, 1), entry("gamma", shape=3, scale=2, shift=1)),
+    mixture([0.3, 0.7], entry("point", value=0), entry("gamma", shape=3, scale=8)),
+    mixture(
+        [0.5, 0.5],
+        mixture([0.2, 0.8], normal(), normal(4)),
+        normal(9, truncate=[8, 11]),
+        shift=2,
+        truncate=[1, 12],
+    ),
+]
+
+
+@pytest.mark.parametrize("spec", COMPOSITES, ids=lambda spec: spec["family"])
+def test_shifts_truncations_and_mixtures_compose(spec):
+    ours = candidate([spec])
+    x = np.linspace(-5, 60, 131)
+    assert ours.cdf(x) == approx(Reference(spec).cdf(x), abs=1e-9)
+    quantiles = ours.ppf(LEVELS)
+    assert (ours.cdf(quantiles) >= LEVELS - 1e-9).all()
+    assert (ours.cdf(quantiles - 1e-6) < LEVELS).all()
+    draws = ours.sample(100_000)
+    assert (ours.mean, ours.sd) == approx((draws.mean(), draws.std()), rel=0.02)
+    if ours.scipy is not None:
+        with warnings.catch_warnings(action="ignore"):
+            assert eval(ours.scipy, {"scipy": scipy}).cdf(x) == approx(ours.cdf(x), abs=1e-7)
+
+
+def test_continuous_mixtures_and_truncations_have_a_scipy_expression():
+    assert [candidate([spec]).scipy is not None for spec in COMPOSITES] == [1, 1, 0, 1, 1, 0, 0]
+
+
+def test_truncation_far_in_a_tail_keeps_its_digits():
+    ours, theirs = candidate([normal(truncate=[12, np.inf])]), stats.truncnorm(12, np.inf)
+    assert ours.ppf(LEVELS) == approx(theirs.ppf(LEVELS), rel=1e-9)
+    assert (ours.mean, ours.sd) == approx((theirs.mean(), theirs.std()), rel=1e-5)
+
+
+def test_a_truncated_cauchy_has_moments():
+    ours = candidate([entry("cauchy", loc=0, scale=1, truncate=[0, 5])])
+    assert ours.mean == approx(integrate.quad(lambda x: x * ours.pdf(x), 0, 5)[0])
+
+
+def test_a_poisson_of_a_billion_is_right_in_its_tails():
+    mean = 10**9
+    k = np.arange(mean + 150_000, mean + 400_000, dtype=np.longdouble)
+    ratios = np.r_[1, np.cumprod(mean / k[1:])]
+    ours = candidate([entry("poisson", mean=mean)])
+    first = np.exp(-float(k[0] * np.log(k[0] / mean) - k[0] + mean)) / np.sqrt(
+        2 * np.pi * float(k[0])
+    )
+    assert 1 - ours.cdf(float(k[0] - 1)) == approx(first * float(ratios.sum()), rel=1e-4)
+
+
+def test_a_scipy_family_with_a_wrong_cdf_is_refused_by_name_or_right(r):
+    spec = entry("scipy.norminvgauss", a=0.1, b=0.09)
+    x = np.r_[frozen(spec).rvs(60, random_state=r), 1e5]
+    try:
+        outcome = tournament(x, [spec]).bounds.tv_lower
+    except InputError as error:
+        outcome = "norminvgauss" not in str(error)
+    assert outcome == 0
+
+
+def test_a_scipy_family_can_be_fitted(r):
+    x = stats.skewnorm(4, 15, 10).rvs(20_000, random_state=r)
+    found = fit(x, families=["normal", "scipy.skewnorm"]).winner.entry
+    assert (found["a"], found["loc"], found["scale"]) == approx((4, 15, 10), rel=0.08)
