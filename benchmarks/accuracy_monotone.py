@@ -171,7 +171,7 @@ def _summary(ratios: Mapping[str, float]) -> list[str]:
     return [f"{stats.gmean(list(ratios.values())):.2f}", f"{ratios[worst]:.2f} ({worst})"]
 
 
-def tables(seeds: int = 3, first_seed: int = 2000) -> str:
+def tables(seeds: int = 3, first_seed: int = 3000) -> str:
     chosen = range(first_seed, first_seed + seeds)
     clean = []
     for place, (title, setting) in enumerate(SETTINGS.items()):

@@ -1,7 +1,7 @@
 """The monotone learner's finalists, all judged on the same bins."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log, sqrt
 
 import numpy as np
@@ -25,6 +25,8 @@ _MOST_PIECES = 500
 _DRAWING_ERROR = 0.12
 # Averaging pays even when one fit is clearly likelier, so the odds are flattened by this power.
 _TEMPERATURE = 4.0
+# In log-likelihood. A dead heat goes to the steps, which are plainest, and then to the average.
+_DEAD_HEAT = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,7 @@ def learn_monotone(
     bins = _fine_bins(support, np.r_[steps.edges, birge.edges])
     jumps, heights = len(steps.masses) - 1, len(birge.masses)
     finalists = {
-        "merged steps": _Finalist(steps, steps_price(draws.n, jumps), jumps),
+        "merged steps": _Finalist(steps, steps_price(draws.n, jumps) - 2 * _DEAD_HEAT, jumps),
         **_smooth_finalists(bins, steps.edges[1:-1]),
         "Birgé histogram": _Finalist(birge, heights * (1 + log(draws.n) / 2), heights - 1),
     }
@@ -89,10 +91,14 @@ def _smooth_finalists(bins: Staircase, jumps: Floats) -> dict[str, _Finalist]:
         spline = fit_spline(bins, simple.expected, found[0].expected)
         shape = Staircase(bins.edges, spline.expected)
         splines.append(_Finalist(shape, simple.price + spline.price, spline.parameters))
+    spline = max(splines, key=lambda spline: spline.merit(bins))
+    average = _average([_average(curves, bins), _average(splines, bins)], bins)
+    # The average is safer than its best member, so it stands on that member's evidence.
+    behind = max(curves[0].merit(bins), spline.merit(bins)) - average.merit(bins)
     return {
         "log-density curve": curves[0],
-        "log-density spline": max(splines, key=lambda spline: spline.merit(bins)),
-        "averaged curves": _average([_average(curves, bins), _average(splines, bins)], bins),
+        "log-density spline": spline,
+        "averaged curves": replace(average, price=average.price - max(behind + _DEAD_HEAT, 0)),
     }
 
 

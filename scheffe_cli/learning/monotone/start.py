@@ -110,11 +110,11 @@ def opened(draws: Draws, cut: int) -> tuple[Draws, float]:
     background, partial = counts(cut, floats(-2, -1, 0))
     if partial > 2 * background + 3 * sqrt(background):
         cut -= 1
-    first, second, third = counts(cut, floats(0, 1, 2, 3))
+    first, second, third = np.maximum(counts(cut, floats(0, 1, 2, 3)), 1)
     # What the first cell would hold if it were full, and the share of it that is covered.
-    full = second * np.clip(second / max(third, 1), 1, 2) ** 0.5
-    covered = first / max(full, 1)
-    noise = 3 * sqrt(1 / first + 2 / max(second, 1))
+    full = second * np.clip(second / third, 1, 2) ** 0.5
+    covered = first / full
+    noise = 3 * sqrt(1 / first + 2 / second)
     point = float(draws.values[cut])
     if covered >= 0.75 or log(covered) > -noise / 2:
         start = float(draws.cell_start(draws.values[cut]))
