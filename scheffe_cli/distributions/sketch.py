@@ -10,10 +10,13 @@ from scheffe_cli.arrays import Floats
 @dataclass(frozen=True)
 class Sketch:
     values: Floats
-    """The data's quantiles at evenly spaced levels, with far outliers left out."""
+    """The data's quantiles at evenly spaced levels, with far outliers left out.
+
+    The figures are numpy floats, so that a guess overflows to infinity rather than raise.
+    """
 
     def quantile(self, share: float) -> float:
-        return float(self.values[round(share * (len(self.values) - 1))])
+        return np.float64(self.values[round(share * (len(self.values) - 1))])
 
     @property
     def median(self) -> float:
@@ -21,13 +24,13 @@ class Sketch:
 
     @property
     def mean(self) -> float:
-        return float(self.values.mean())
+        return np.float64(self.values.mean())
 
     @property
     def sd(self) -> float:
-        width = float(np.ptp(self.values)) or 1.0
+        width = np.float64(np.ptp(self.values)) or 1.0
         return (
-            width * float(((self.values - self.median) / width).std())
+            width * np.float64(((self.values - self.median) / width).std())
             or abs(self.median) * 1e-3
             or 1.0
         )
@@ -39,7 +42,7 @@ class Sketch:
     @property
     def mode(self) -> float:
         distinct, counts = np.unique(self.values, return_counts=True)
-        return float(distinct[counts.argmax()])
+        return np.float64(distinct[counts.argmax()])
 
     def positive(self) -> "Sketch":
         kept = self.values[self.values > 0]

@@ -48,8 +48,7 @@ def fit_model(template: Model, bins: Bins) -> Fit:
     first = started(outer)
     if template.needs_fitting() and not template.components:
         # A start's support already spans the core of the data, if any member's can.
-        low, high = first.model.distribution().ends()
-        _require_possible(bins, (bins.edges[1:] > low) & (bins.edges[:-1] <= high) | outer)
+        _require_possible(bins, _within_ends(first.model, bins) | outer)
     found = [settle(likelihood, first, iterations)]
     if outer.any() and (found[0].aside.any() or template.components):
         found.append(settle(likelihood, started(nothing), iterations))
@@ -114,6 +113,11 @@ def judge(likelihood: Likelihood, estimate: Estimate) -> Fit:
     return Fit(estimate.model, float(merit), parameters, set_aside, (likelihood, estimate))
 
 
+def _within_ends(model: Model, bins: Bins) -> Bools:
+    low, high = model.distribution().ends()
+    return ~((bins.edges[1:] <= low) | (bins.edges[:-1] > high))
+
+
 def _require_possible(bins: Bins, possible: Bools) -> None:
     if bins.counts[~possible].sum() > MOST_STRAY * bins.n:
         raise FitError(f"over {MOST_STRAY:.0%} of the values are impossible under it")
@@ -123,7 +127,9 @@ def _check(likelihood: Likelihood, fit: Fit) -> None:
     if not fit.parameters:
         return
     bins = likelihood.bins
-    _require_possible(bins, likelihood.masses(fit.model)[:, 0] > 0)
+    if not fit.model.distribution().has("continuous"):
+        _require_possible(bins, likelihood.masses(fit.model)[:, 0] > 0)
+    _require_possible(bins, _within_ends(fit.model, bins))
     valid = all(
         domain.allows(node.values[key]).all()
         for node in fit.model.walk()

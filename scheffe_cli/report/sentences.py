@@ -29,7 +29,7 @@ def verdict(result: Result) -> str:
     lower = below(result.bounds.tv_lower or 0)
     apart = ", strays apart" if result.stray and result.bounds.tv_lower else ""
     return {
-        "good": f"good. The data show no misfit beyond sampling error{apart}.",
+        "good": f"good. No misfit shows{apart}; one under {above(result.bounds.margin, 2)} could hide.",
         "unsure": "unsure. No misfit shows, but with so few samples only a gross one would.",
         "close": f"close. A misfit shows, but a small one (at least {lower}).",
         "rough": f"rough. The data differ from it, by at least {lower}.",

@@ -14,6 +14,7 @@ from scheffe_cli.samples.heaping import heaping_step
 
 # Past this, strays no longer excuse a distance: they are part of the shape.
 _EXCUSABLE_STRAY = 0.12
+_FEW_VALUES = 12
 _CLOSE, _POOR, _WIDE_MARGIN = 0.02, 0.05, 0.25
 
 
@@ -74,6 +75,8 @@ def advice(command: str, played: Played, proofs: Proofs, found: Verdict | None) 
             f"The values are heaped on multiples of {step:g}, which no smooth distribution follows. "
             f"To judge the shape alone, add --resolution {step:g}."
         )
+    elif command == "fit" and found == "poor" and len(sample.values) <= _FEW_VALUES:
+        yield f"There are only {len(sample.values)} distinct values: try --families categorical."
     elif command in ("fit", "learn-gaussian") and (found in ("rough", "poor") or stray > 0.05):
         yield from _mixture_advice(played)
 

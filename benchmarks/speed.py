@@ -1,0 +1,182 @@
+"""Whole-process times against their targets, and beside the peers."""
+
+import shutil
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from benchmarks.families import CONTINUOUS
+from benchmarks.measures import markdown
+from benchmarks.timing import PEERS, PYTHON, SCHEFFE, TEN_CANDIDATES, Files, cost, grid
+
+TEN = f"--families {','.join(CONTINUOUS)}"
+
+
+def three_humps(n, random):
+    part = random.choice(3, n, p=[0.5, 0.3, 0.2])
+    return random.normal(np.array([0, 3.5, 8])[part], np.array([1, 0.7, 1.8])[part])
+
+
+def verdict(met):
+    return "met" if met else "**missed**"
+
+
+def engine(files, random):
+    unit = cost(f"{PYTHON} -c 'import scipy.stats'").seconds
+    normal, skewed = (
+        files.table(x=random.normal(0.3, 1.7, 10**5)),
+        files.table(x=random.gamma(3, 2, 10**5)),
+    )
+    million = files.spec({"family": "normal", "mean": grid(-5, 5, 1000), "sd": grid(0.5, 5, 1000)})
+    positive = files.spec(
+        {"family": "gamma", "shape": grid(1, 6, 58), "scale": grid(0.5, 4, 58)},
+        {"family": "lognormal", "mu": grid(0.5, 2.5, 58), "sigma": grid(0.2, 1.2, 58)},
+        {"family": "weibull", "shape": grid(1, 4, 57), "scale": grid(3, 10, 58)},
+    )
+    everyone = files.spec({"family": "normal", "mean": grid(-2, 2, 50), "sd": grid(1, 3, 40)})
+    few = f"{files.table(x=random.gamma(3, 2, 1000))} --spec {files.spec(*TEN_CANDIDATES)}"
+    work = [
+        ("`--help`", "--help", 0.4),
+        ("1,000 rows, 10 named candidates", f"tournament {few}", 0.8),
+        ("10^5 rows, a grid of 10^6 normals", f"tournament {normal} --spec {million}", 3),
+        (
+            "The same, on data that no normal fits",
+            f"tournament {files.table(x=three_humps(10**5, random))} --spec {million}",
+            3,
+        ),
+        (
+            "10^5 rows, 10^4 gammas, lognormals and Weibulls",
+            f"tournament {skewed} --spec {positive}",
+            3,
+        ),
+        (
+            "10^5 rows, round robin of 2,000 normals",
+            f"tournament {normal} --spec {everyone} --method round-robin",
+            2,
+        ),
+    ]
+    rows = []
+    for name, arguments, target in work:
+        spent = cost(f"{SCHEFFE} {arguments}")
+        met = spent.seconds <= target * unit and spent.megabytes <= 400
+        rows.append([name, spent, f"{spent.seconds / unit:.2f} S", f"{target} S", verdict(met)])
+    intro = f"S = {unit:.2f} s is the time of `python -c 'import scipy.stats'`. The memory target is 400 MB."
+    return f"{intro}\n\n{markdown(['Work', 'Cost', 'Time', 'Target', ''], rows)}"
+
+
+def peers(files, random):
+    def python(name, path):
+        return f"{PYTHON} {PEERS / 'python_peers.py'} {name} {path}"
+
+    def r(name, path):
+        return f"Rscript {PEERS / 'r_peers.R'} {name} {path}" if shutil.which("Rscript") else None
+
+    def fitters(path, target):
+        return [
+            ("scipy.stats loop", python("scipy_loop", path), target),
+            ("scipy.stats loop, `floc=0`", python("scipy_loop_from_zero", path), target),
+            ("fitter", python("with_fitter", path), target),
+            ("distfit", python("with_distfit", path), target),
+            ("fitdistrplus", r("fitdistrplus", path), None),
+        ]
+
+    small, large = (files.table(x=random.gamma(3, 2, n)) for n in (1000, 10**6))
+    humps, falling = (
+        files.table(x=three_humps(10**6, random)),
+        files.table(x=random.exponential(size=10**7)),
+    )
+    work = [
+        ("Ten families, 1,000 rows", f"fit {small} {TEN}", fitters(small, 1)),
+        ("Ten families, 10^6 rows", f"fit {large} {TEN}", fitters(large, 20)),
+        (
+            "Three normals, 10^6 rows",
+            f"learn-mixture {humps} -k 3",
+            [
+                ("scikit-learn", python("three_normals", humps), 3),
+                ("mclust", r("mclust", humps), None),
+            ],
+        ),
+        (
+            "Choosing k, 10^6 rows",
+            f"learn-mixture {humps}",
+            [("scikit-learn, BIC over 1 to 6", python("bic_search", humps), 8)],
+        ),
+        (
+            "Monotone, 10^7 rows",
+            f"learn-monotone {falling}",
+            [("fdrtool", r("fdrtool", falling), 2)],
+        ),
+    ]
+    rows = []
+    for name, arguments, rivals in work:
+        ours = cost(f"{SCHEFFE} {arguments}")
+        for rival, command, target in rivals:
+            if command is not None:
+                theirs = cost(command)
+                ratio = theirs.seconds / ours.seconds
+                aim = "" if target is None else f"{target}, {verdict(ratio >= target)}"
+                rows.append([name, ours, rival, theirs, f"{ratio:.1f}", aim])
+    return markdown(["Work", "scheffe", "Peer", "Its cost", "Times as fast", "Target"], rows)
+
+
+def overheads(files, random):
+    ten, lone = files.spec(*TEN_CANDIDATES), files.spec(TEN_CANDIDATES[2])
+    large, huge = (files.table(x=random.gamma(3, 2, n)) for n in (10**6, 10**7))
+    groups = files.table(g=np.arange(10**6) % 1000, x=random.gamma(3, 2, 10**6))
+    one = files.table(x=random.gamma(3, 2, 1000))
+    work = [
+        (
+            "Reading 10^7 rows and judging one candidate",
+            f"tournament {huge} --spec {lone}",
+            "a bare duckdb read and numpy sort",
+            f"{PYTHON} {PEERS / 'python_peers.py'} read_and_sort {huge}",
+            1.5,
+        ),
+        (
+            "`fit`, the default list, 10^6 rows",
+            f"fit {large}",
+            "ten families",
+            f"{SCHEFFE} fit {large} {TEN}",
+            2,
+        ),
+        (
+            "1,000 groups of 1,000 rows, ten candidates",
+            f"tournament {groups} -c x --by g --spec {ten}",
+            "one such group",
+            f"{SCHEFFE} tournament {one} --spec {ten}",
+            10,
+        ),
+    ]
+    rows = []
+    for name, arguments, base, command, target in work:
+        ours = cost(f"{SCHEFFE} {arguments}")
+        ratio = ours.seconds / cost(command).seconds
+        rows.append(
+            [name, ours, f"{ratio:.2f} times {base}", f"{target}, {verdict(ratio <= target)}"]
+        )
+    for path, size in ((one, "1,000"), (huge, "10^7")):
+        spent = cost(f"{SCHEFFE} fit {path} --families gamma --quantiles 0.99 --bootstrap 1000")
+        rows.append(
+            [
+                f"1,000 resamples of a gamma fit, {size} rows",
+                spent,
+                "",
+                f"5 s, {verdict(spent.seconds <= 5)}",
+            ]
+        )
+    parts = " ".join(str(files.table(x=random.gamma(3, 2, 10**7))) for _ in range(10))
+    spent = cost(f"tail -q -n +2 {parts} | {SCHEFFE} tournament --spec {ten}")
+    rows.append(
+        [
+            "10^8 distinct rows from a pipe, ten candidates",
+            spent,
+            "",
+            f"1 GB, {verdict(spent.megabytes <= 1000)}",
+        ]
+    )
+    return markdown(["Work", "Cost", "Against", "Target"], rows)
+
+
+def measured(part, seed=1000):
+    with TemporaryDirectory() as folder:
+        return part(Files(folder), np.random.default_rng(seed))
