@@ -136,7 +136,7 @@ def error_ratio(shape: Shape, setting: Setting, seeds: range, stream: int) -> fl
 
 # In units of the clean sample's median.
 OUTLIERS: dict[str, Callable[[int, np.random.Generator], Floats]] = {
-    "one value before the start": lambda m, random: np.full(m, -5.0),
+    "tied at a value before the start": lambda m, random: np.full(m, -5.0),
     "spread before the start": lambda m, random: random.uniform(-3, 0, m),
     "packed just before the start": lambda m, random: random.uniform(-0.1, 0, m),
     "Cauchy, on both sides": lambda m, random: 5 * random.standard_cauchy(m),

@@ -88,9 +88,9 @@ def _smooth_finalists(bins: Staircase, jumps: Floats) -> dict[str, _Finalist]:
     curves = [_Finalist(Staircase(bins.edges, c.expected), c.price, len(c.chosen)) for c in found]
     splines = []
     for simple in dict.fromkeys(next(c for c in found if len(c.chosen) <= most) for most in (1, 2)):
-        spline = fit_spline(bins, simple.expected, found[0].expected)
-        shape = Staircase(bins.edges, spline.expected)
-        splines.append(_Finalist(shape, simple.price + spline.price, spline.parameters))
+        fitted = fit_spline(bins, simple.expected, found[0].expected)
+        shape = Staircase(bins.edges, fitted.expected)
+        splines.append(_Finalist(shape, simple.price + fitted.price, fitted.parameters))
     spline = max(splines, key=lambda spline: spline.merit(bins))
     average = _average([_average(curves, bins), _average(splines, bins)], bins)
     # The average is safer than its best member, so it stands on that member's evidence.
