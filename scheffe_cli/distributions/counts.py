@@ -18,7 +18,7 @@ from scheffe_cli.distributions.domains import (
     WHOLE_UPPER_END,
 )
 from scheffe_cli.distributions.family import Guess, Number, Rule, ScipyCall, WholeFamily
-from scheffe_cli.distributions.formulas import gamma_logpdf, gamma_tail, rough_gamma_ppf
+from scheffe_cli.distributions.formulas import beta_tail, gamma_logpdf, gamma_tail, rough_gamma_ppf
 from scheffe_cli.distributions.sketch import Sketch
 
 
@@ -35,10 +35,10 @@ class _Trials(WholeFamily):
         return ways + special.xlogy(x, self.p) + special.xlog1py(self.n - x, -self.p)
 
     def cdf(self, x: Floats) -> Floats:
-        return np.where(x < self.n, special.betaincc(x + 1, self.n - x, self.p), 1)
+        return np.where(x < self.n, beta_tail(x + 1, self.n - x, self.p, upper=True), 1)
 
     def sf(self, x: Floats) -> Floats:
-        return np.where(x < self.n, special.betainc(x + 1, self.n - x, self.p), 0)
+        return np.where(x < self.n, beta_tail(x + 1, self.n - x, self.p, upper=False), 0)
 
     def rough_ppf(self, q: Floats) -> Floats:
         mean, variance = self.moments()
@@ -161,9 +161,7 @@ class NegativeBinomial(WholeFamily):
         rare = self.success < 0.5
         a, b = np.where(rare, self.size, x + 1), np.where(rare, x + 1, self.size)
         chance = np.minimum(self.size, self.mean) / (self.size + self.mean)
-        return np.where(
-            rare == upper, special.betaincc(a, b, chance), special.betainc(a, b, chance)
-        )
+        return beta_tail(a, b, chance, upper=rare == upper)
 
     def cdf(self, x: Floats) -> Floats:
         return self._tail(x, upper=False)

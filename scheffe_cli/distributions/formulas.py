@@ -5,7 +5,7 @@ from math import log, pi
 import numpy as np
 from scipy import special
 
-from scheffe_cli.arrays import Floats
+from scheffe_cli.arrays import Bools, Floats
 
 LOG_ROOT_TWO_PI = log(2 * pi) / 2
 
@@ -34,6 +34,26 @@ def gamma_tail(shape: Floats, x: Floats, *, upper: bool) -> Floats:
     return np.where(
         large, special.ndtr(-z if upper else z), incomplete(np.where(large, 1, shape), x)
     )
+
+
+def beta_tail(a: Floats, b: Floats, x: Floats, *, upper: Bools | bool) -> Floats:
+    """The beta distribution's mass below x, or above it.
+
+    scipy's function for the upper tail is many times slower than that for the lower, and both slow
+    down as a and b grow, until a normal corrected for skew is right to 1e-8.
+    """
+    a, b, x, upper = np.broadcast_arrays(a, b, x, upper)
+    large = np.minimum(a, b) > 10 * _LARGE_SHAPE
+    lower = special.betainc(np.where(large, 1, a), np.where(large, 1, b), x)
+    tail: Floats = np.where(upper, 1 - lower, lower)
+    faint = (upper != 0) & (lower > 0.9999) & ~large
+    tail[faint] = special.betaincc(a[faint], b[faint], x[faint])
+    if large.any():
+        total = a + b
+        z = np.clip((x * b - (1 - x) * a) * np.sqrt((total + 1) / (a * b)), -50, 50)
+        z -= (b - a) / np.sqrt(total * a * b) * (z * z - 1) / 3
+        return np.where(large, special.ndtr(np.where(upper, -z, z)), tail)
+    return tail
 
 
 def gamma_logpdf(shape: Floats, x: Floats) -> Floats:

@@ -15,6 +15,8 @@ from scheffe_cli.samples.lattice import Lattice
 
 # Subtracting a shift leaves this much noise on a whole number.
 _WHOLE_NOISE = 1e-9
+# Past this CDF, 1 minus it has too few digits to stand for the upper tail.
+_FAR = 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,10 @@ class Term:
     def between(self, edges: Floats) -> Floats:
         """The unrounded mass of each [edge, next edge) along axis 0, accurate in both tails."""
         below = self._tail(edges, strict=True, upper=False)
-        return self._across(below, self._tail(edges, strict=True, upper=True))
+        above = 1 - below
+        if (far := (below > _FAR).any(axis=tuple(range(1, below.ndim)))).any():
+            above[far] = self._tail(edges[far], strict=True, upper=True)
+        return self._across(below, above)
 
     def mass_at(self, x: Floats) -> Floats:
         if self.rounding is not None:

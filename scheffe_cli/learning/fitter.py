@@ -15,7 +15,9 @@ from scheffe_cli.learning.scoring import FLOOR
 from scheffe_cli.learning.starts import starts_for
 from scheffe_cli.learning.stray import MOST_STRAY, Stray
 
-_ROUNDS = 6
+_ROUNDS = 4
+# A background only polishes a fit, so it is tried on those already this close, in KL.
+_CLOSE = 2e-3
 _LEAST_BACKGROUND_DRAWS = 20
 
 
@@ -77,7 +79,8 @@ def best_fit(likelihood: Likelihood, estimates: list[Estimate], iterations: int)
     )
     near = likelihood.flat[estimate.aside].sum()
     draws = bins.counts[estimate.aside & (likelihood.flat > 0)].sum()
-    if draws >= _LEAST_BACKGROUND_DRAWS:
+    close = stray.lack_of_fit(bins, likelihood.explained(estimate), estimate.aside) < _CLOSE
+    if close and draws >= _LEAST_BACKGROUND_DRAWS:
         level = min(draws / bins.n / near, MOST_STRAY)
         start = Estimate(estimate.model, estimate.aside & (likelihood.flat == 0), float(level))
         fit = max(

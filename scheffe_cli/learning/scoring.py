@@ -39,7 +39,7 @@ def maximise(problem: Problem, iterations: int) -> tuple[Floats, Floats]:
 
     def enough(value: Floats) -> Floats:
         """A model that is far from the data needs no polish."""
-        gain: Floats = 1e-4 + 1e-13 * total + 1e-6 * np.clip(saturated - value, 0, total)
+        gain: Floats = 1e-4 + 1e-13 * total + 1e-4 * np.clip(saturated - value, 0, total)
         return gain
 
     start = np.zeros((problem.counts.shape[1], len(problem.steps)))

@@ -54,6 +54,16 @@ def priced_likelihood(bins: Bins, masses: Floats, aside: Bools) -> float:
     return float(special.xlogy(bins.counts, explained / bins.n).sum() - price)
 
 
+def lack_of_fit(bins: Bins, masses: Floats, aside: Bools) -> float:
+    """The Kullback-Leibler divergence of the kept bins from the model, less what chance gives."""
+    counts, expected = (
+        (bins.counts * bins.focus)[~aside],
+        expected_counts(bins, masses, aside)[~aside],
+    )
+    surprise = special.xlogy(bins.counts[~aside], counts / expected).sum()
+    return float(surprise - np.count_nonzero(counts)) / bins.n
+
+
 def worth_setting_aside(bins: Bins, masses: Floats, aside: Bools) -> Bools:
     """The stretches of bins that repay their price, given the model fitted without `aside`."""
     used = np.flatnonzero(bins.counts)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, floats
+from scheffe_cli.arrays import Floats, Ints, floats, take_rows
 from scheffe_cli.distributions.candidates import Candidates, Entry
 from scheffe_cli.learning.entrants import Witness
 from scheffe_cli.road.play import Played
@@ -16,6 +16,7 @@ from scheffe_cli.selection.field import Field
 
 # How many order statistics each comparison looks at. A coarser grid only loosens a bound.
 _POINTS_FOR_TABLE = 40_000
+_POINTS_FOR_RIVALS = 192
 _POINTS_FOR_WINNER = 8192
 _POINTS_FOR_WITNESS = 32_768
 
@@ -37,20 +38,24 @@ def prove(played: Played) -> Proofs:
     ranking, pieces = played.ranking, floats(arena.most_pieces)
     lower = np.maximum(played.scores - allowances.any_set(pieces), 0)
 
-    top = ranking[:TABLE_SIZE]
-    points = min(max(_POINTS_FOR_TABLE // len(top), 256), _POINTS_FOR_WINNER)
-    table = Discrepancy.of(arena.field.entire.lineup(top), arena.sample, points)
-    lower[: len(top)] = np.maximum(lower[: len(top)], bounds.interval_lower(table, allowances))
-    leader = replace(table, expected=table.expected[:, :1])
+    # Candidates are evaluated in list order, and put back in table order.
+    field, top = arena.field, ranking[:TABLE_SIZE]
+    points = min(max(_POINTS_FOR_TABLE // len(top), _POINTS_FOR_RIVALS), _POINTS_FOR_WINNER)
+    table = Discrepancy.of(field.entire.lineup(np.sort(top)), arena.sample, points).columns(
+        _ranks(top)
+    )
+    rivals = bounds.interval_lower(table.thinned(_POINTS_FOR_RIVALS), allowances)
+    lower[: len(top)] = np.maximum(lower[: len(top)], rivals)
+    leader = table.columns(np.arange(1))
     if points < min(len(arena.sample.values), _POINTS_FOR_WINNER):
-        leader = Discrepancy.of(
-            arena.field.entire.lineup(top[:1]), arena.sample, _POINTS_FOR_WINNER
-        )
-        lower[0] = max(lower[0], bounds.interval_lower(leader, allowances)[0])
-    outside = bounds.share_outside(arena, ranking)
-    if allowances.fixed:
+        leader = Discrepancy.of(field.entire.lineup(top[:1]), arena.sample, _POINTS_FOR_WINNER)
+    lower[0] = max(lower[0], bounds.interval_lower(leader, allowances)[0])
+
+    members, back = np.sort(ranking), _ranks(ranking)
+    outside = bounds.share_outside(arena, members)[back]
+    if allowances.fixed and (outside > lower + 1 / allowances.n).any():
         lower = np.maximum(lower, allowances.least_outside(outside) - 4 * arena.sample.rank_error)
-    lower = lower - bounds.unresolved_mass(arena, ranking)
+    lower = lower - take_rows(bounds.unresolved_mass(field.densities.lineup(members)), back)
     lower = np.where(lower > 1e-12, lower, 0.0)
 
     proved = Bounds(1 - allowances.delta, allowances.margin)
@@ -66,6 +71,10 @@ def prove(played: Played) -> Proofs:
         proved = _over_candidates(played, proved, lower)
     ks = np.abs(table.path).max(axis=0)
     return Proofs(proved, lower, ks, float(outside[0]), leader, family)
+
+
+def _ranks(indices: Ints) -> Ints:
+    return np.argsort(np.argsort(indices))
 
 
 def _over_family(played: Played, witness: Witness) -> float:

@@ -1,6 +1,7 @@
 """What is proved about a winner. Each function is one statement of docs/methods.md."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -11,6 +12,7 @@ from scheffe_cli.selection.allowances import Allowances
 from scheffe_cli.selection.arena import Arena, Row
 from scheffe_cli.selection.discrepancy import Discrepancy
 from scheffe_cli.selection.landmarks import at_atoms, sliver
+from scheffe_cli.selection.layer import Lineup
 
 _MOST_PIECES = 64
 _MOST_CELLS = 2**20
@@ -42,15 +44,13 @@ def interval_lower(discrepancy: Discrepancy, allowances: Allowances) -> Floats:
     ceiling, runs = discrepancy.full_norm()
     lower = np.maximum(ceiling - allowances.intervals(runs), 0)
     epsilons = allowances.intervals(np.arange(1.0, _MOST_PIECES + 2))
-    later = np.arange(1, _MOST_PIECES + 1)
     previous = np.zeros_like(lower)
     for done, norm in enumerate(islice(discrepancy.norms(), _MOST_PIECES), start=1):
         lower = np.maximum(lower, norm - epsilons[done - 1])
-        # Each further interval gains no more than the last did: stop when that cannot pay.
-        hoped = np.minimum(
-            norm + later[: _MOST_PIECES + 1 - done, None] * (norm - previous), ceiling
-        )
-        if (hoped - epsilons[done:, None] <= lower).all():
+        # No further interval gains more than the last. Stop when even a run of them cannot pay.
+        more = min(3 * done, _MOST_PIECES + 1 - done)
+        hoped = np.minimum(norm + more * (norm - previous), ceiling)
+        if (hoped - epsilons[done + more - 1] <= lower).all():
             break
         previous = norm
     return lower
@@ -77,7 +77,8 @@ def share_outside(arena: Arena, members: Ints) -> Floats:
     return np.broadcast_to(np.round(shares, 14), len(members))
 
 
-def unresolved_mass(arena: Arena, members: Ints) -> Floats:
+@lru_cache(maxsize=8)
+def unresolved_mass(densities: Lineup) -> Floats:
     """Mass so near an end of the support that draws from it are stored as the end itself."""
 
     def at_ends(batch: Distribution, _: Floats) -> Floats:
@@ -89,7 +90,7 @@ def unresolved_mass(arena: Arena, members: Ints) -> Floats:
                     mass = mass + np.nan_to_num(near)
         return mass
 
-    return arena.field.densities.lineup(members).evaluate(at_ends, np.zeros(1))
+    return densities.evaluate(at_ends, np.zeros(1))
 
 
 def discrete_upper(arena: Arena, winner: int, allowances: Allowances) -> float | None:

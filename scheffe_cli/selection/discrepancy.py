@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats
+from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.samples.sample import Sample
 from scheffe_cli.selection.layer import Lineup
@@ -33,7 +34,16 @@ class Discrepancy:
         expected[1:-1], expected[-1] = both, 1
         return cls(points, np.r_[0, ranks / sample.n, 1][:, None], expected)
 
-    @property
+    def thinned(self, size: int) -> "Discrepancy":
+        """The same on about this many of the points."""
+        kept = np.unique(np.linspace(0, len(self.points) - 1, size).astype(np.int64))
+        rows = np.r_[0, (2 * kept[:, None] + np.arange(1, 3)).ravel(), -1]
+        return Discrepancy(self.points[kept], self.observed[rows], self.expected[rows])
+
+    def columns(self, chosen: Ints) -> "Discrepancy":
+        return Discrepancy(self.points, self.observed, self.expected[:, chosen])
+
+    @cached_property
     def path(self) -> Floats:
         return self.observed - self.expected
 

@@ -67,7 +67,9 @@ class Layer:
         self._sizes = np.bincount(batch_of)
 
     def lineup(self, chosen: Ints) -> Lineup:
-        return self._everyone.take(chosen)
+        # A short list is asked for whole, once for each group, and keeps what it has worked out.
+        everyone = len(chosen) == len(self._everyone.row_of) and (np.diff(chosen) == 1).all()
+        return self._everyone if everyone else self._everyone.take(chosen)
 
     def width(self, batch: int) -> int:
         """How many landmarks each member of the batch has."""
