@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from multiprocessing import get_context
+from unittest.mock import patch
 
 import numpy as np
 from scipy import optimize, special, stats
@@ -12,6 +13,7 @@ from scipy import optimize, special, stats
 from benchmarks.measures import markdown
 from scheffe_cli import plans
 from scheffe_cli.inputs.memory import sample_from
+from scheffe_cli.learning import lectures
 from scheffe_cli.road.bound import prove
 from scheffe_cli.road.play import play
 from scheffe_cli.settings import Settings
@@ -19,6 +21,8 @@ from scheffe_cli.settings import Settings
 SCENARIOS = ("true", "wrong", "contaminated", "rounded", "small")
 BOUNDS = ("tv_lower", "tv_upper", "opt_lower", "certificate", "additive", "margin")
 _STEP = 0.5
+# The mixture cover grows to fill its budget whatever the radius, which takes seconds a run.
+_SMALL_COVER = 500
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ SUBJECTS = {
     ),
     "learn-monotone cover": (
         "monotone",
-        lambda: plans.learn_monotone(False, None, None, "cover", 0.3),
+        lambda: plans.learn_monotone(False, None, None, "cover", 0.5),
     ),
 }
 
@@ -171,7 +175,8 @@ def slacks(subject, scenario, seed, delta=0.05):
     step = _STEP if scenario == "rounded" or subject == "learn-monotone cover" else 0
     x = np.round(x / step) * step if step else x
     sample = sample_from(x, resolution=step if step and seed % 2 else None)
-    played = play(plan, sample, Settings(delta=delta, seed=seed))
+    with patch.object(lectures, "_MIXTURE_BUDGET", _SMALL_COVER):
+        played = play(plan, sample, Settings(delta=delta, seed=seed))
     bounds = prove(played).bounds
 
     cuts, target = _cells(kind, scenario, step)

@@ -1,0 +1,72 @@
+"""Measure the sections named, or all of them, and write each into docs/benchmarks.md."""
+
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import (
+    accuracy_fit,
+    accuracy_gaussian,
+    accuracy_mixture,
+    accuracy_monotone,
+    accuracy_peers,
+    audit,
+    scaling,
+    speed,
+)
+
+PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
+
+
+def machine():
+    cpuinfo = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
+    packages = ["scheffe", "numpy", "scipy", "duckdb", "scikit-learn", "fitter", "distfit"]
+    versions = [
+        f"Python {platform.python_version()}",
+        *(f"{name} {version(name)}" for name in packages),
+    ]
+    if shutil.which("Rscript"):
+        script = (
+            "cat(paste('R', getRversion()), sapply(c('fitdistrplus', 'mclust', 'fdrtool', "
+            "'data.table'), function(p) paste(p, packageVersion(p))), sep = ', ')"
+        )
+        versions.append(subprocess.check_output(["Rscript", "-e", script], text=True))
+    processor = model[1] if model else platform.machine()
+    return f"{os.cpu_count()} cores of {processor}, {memory:.0f} GiB, {platform.system()}.\n{', '.join(versions)}."
+
+
+SECTIONS = {
+    "machine": machine,
+    "engine": lambda: speed.measured(speed.engine),
+    "peers": lambda: speed.measured(speed.peers),
+    "overheads": lambda: speed.measured(speed.overheads),
+    "commands": lambda: speed.measured(scaling.commands),
+    "awkward": lambda: speed.measured(scaling.awkward),
+    "fit": accuracy_fit.tables,
+    "naming": accuracy_peers.tables,
+    "gaussian": accuracy_gaussian.tables,
+    "mixture": accuracy_mixture.tables,
+    "monotone": accuracy_monotone.tables,
+    "audit": audit.tables,
+}
+
+
+def main():
+    if unknown := set(sys.argv[1:]) - set(SECTIONS):
+        sys.exit(f"No section {', '.join(unknown)}. Choose from: {', '.join(SECTIONS)}.")
+    for name in sys.argv[1:] or SECTIONS:
+        print(tables := SECTIONS[name](), end="\n\n", flush=True)
+        start, end = f"<!-- {name} -->\n", f"<!-- /{name} -->"
+        before, rest = PAGE.read_text().split(start)
+        PAGE.write_text(f"{before}{start}{tables.strip()}\n{end}{rest.split(end)[1]}")
+
+
+if __name__ == "__main__":
+    main()
