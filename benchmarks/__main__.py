@@ -39,7 +39,8 @@ def machine():
         )
         versions.append(subprocess.check_output(["Rscript", "-e", script], text=True))
     processor = model[1] if model else platform.machine()
-    return f"{os.cpu_count()} cores of {processor}, {memory:.0f} GiB, {platform.system()}.\n{', '.join(versions)}."
+    hardware = f"{os.cpu_count()} cores of {processor}, {memory:.0f} GiB, {platform.system()}"
+    return f"{hardware}.\n{', '.join(versions)}."
 
 
 SECTIONS = {

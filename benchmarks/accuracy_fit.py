@@ -79,7 +79,7 @@ def tables(seeds=20, first_seed=1000):
     with warnings.catch_warnings(action="ignore"):
         return "\n\n".join(
             [
-                f"Ten continuous families, {seeds} samples of each, with `--families` naming the ten:",
+                f"Ten continuous families, {seeds} samples of each, with `--families` naming them:",
                 table(CONTINUOUS, spoilings, chosen, listed=True),
                 "The same samples against the whole default list:",
                 table(CONTINUOUS, spoilings, chosen, listed=False),

@@ -78,7 +78,7 @@ def tables(seeds=20, first_seed=1000):
         [
             f"Far outliers, of {len(FAR_OUTLIERS)} kinds ({'; '.join(FAR_OUTLIERS)}):",
             far_table(seeds, first_seed),
-            f"A share η of outliers in or near the bulk, in {len(NEAR_OUTLIERS)} places and shapes:",
+            f"A share η of outliers in or near the bulk, of {len(NEAR_OUTLIERS)} kinds:",
             near_table(seeds, first_seed),
         ]
     )

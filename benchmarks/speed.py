@@ -60,7 +60,7 @@ def engine(files, random):
         spent = cost(f"{SCHEFFE} {arguments}")
         met = spent.seconds <= target * unit and spent.megabytes <= 400
         rows.append([name, spent, f"{spent.seconds / unit:.2f} S", f"{target} S", verdict(met)])
-    intro = f"S = {unit:.2f} s is the time of `python -c 'import scipy.stats'`. The memory target is 400 MB."
+    intro = f"S = {unit:.2f} s is the time to import scipy.stats. The memory target is 400 MB."
     return f"{intro}\n\n{markdown(['Work', 'Cost', 'Time', 'Target', ''], rows)}"
 
 

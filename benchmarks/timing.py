@@ -21,7 +21,8 @@ PEERS = Path(__file__).with_name("peers")
 _WATCH = (
     "import resource, subprocess, sys, time; start = time.perf_counter(); "
     "status = subprocess.run(sys.argv[1], shell=True, stdout=subprocess.DEVNULL).returncode; "
-    "print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    "usage = resource.getrusage(resource.RUSAGE_CHILDREN); "
+    "print(status, time.perf_counter() - start, usage.ru_maxrss)"
 )
 
 

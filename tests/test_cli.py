@@ -33,7 +33,8 @@ COMMANDS = [
 @pytest.fixture
 def spec(write):
     return write(
-        "candidates: [{name: near, family: normal, mean: 0, sd: 1}, {name: far, family: normal, mean: 2, sd: 1}]"
+        "candidates: [{name: near, family: normal, mean: 0, sd: 1}, "
+        "{name: far, family: normal, mean: 2, sd: 1}]"
     )
 
 

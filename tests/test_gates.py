@@ -12,7 +12,9 @@ from scheffe_cli import InputError, fit, tournament
 from scheffe_cli.inputs.spec import load_spec
 
 UNIFORM = load_spec([entry("uniform", low=0, high=1)])
-PAIR = "candidates: [{name: a, family: normal, mean: 0, sd: 1}, {name: b, family: normal, mean: 1, sd: 1}]"
+PAIR = """candidates:
+  - {name: a, family: normal, mean: 0, sd: 1}
+  - {name: b, family: normal, mean: 1, sd: 1}"""
 
 
 def asked_for(result):

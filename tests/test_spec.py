@@ -58,7 +58,8 @@ def test_a_grid_includes_both_ends_and_names_its_members(load):
 
 def test_a_component_may_hold_a_grid(load):
     grid = load(
-        "{name: m, family: mixture, weights: [.5, .5], components: [{family: point, value: 0}, {family: poisson, mean: [1, 2]}]}"
+        "{name: m, family: mixture, weights: [.5, .5], "
+        "components: [{family: point, value: 0}, {family: poisson, mean: [1, 2]}]}"
     )
     assert names(grid) == ["m[2.mean=1]", "m[2.mean=2]"]
     assert grid.spec_entry(1)["components"][1]["mean"] == 2
@@ -148,7 +149,7 @@ TOO_LARGE = {
     "aliases": "a0: &a0 [1, 1, 1, 1]\n"
     + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" for i in range(12)),
     "nesting": "candidates: " + "[" * 100_000,
-    "grid": "candidates: [{family: t, df: &g {from: 1, to: 2, count: 1000000}, loc: *g, scale: *g}]",
+    "grid": "candidates: [{family: t, df: &g {from: 1, to: 2, count: 1e6}, loc: *g, scale: *g}]",
     "axis": "candidates: [{family: poisson, mean: {from: 1, to: 2, count: 1e12}}]",
     "components": "candidates: [{family: mixture, fit: true, components: [&c {family: t}"
     + ", *c" * 300
@@ -235,7 +236,8 @@ def test_sample_draws_from_the_named_candidate(write):
 
 def test_sampled_labels_read_back_whole(write):
     spec = write(
-        """candidates: [{family: categorical, values: ['a,b', 'c;d', NA, 'say "hi"'], probs: [.25, .25, .25, .25]}]"""
+        """candidates: [{family: categorical, values: ['a,b', 'c;d', NA, 'say "hi"'],
+        probs: [.25, .25, .25, .25]}]"""
     )
     drawn = write(scheffe("sample", "--spec", spec, "-n", 2000).out)
     found = scheffe("tournament", drawn, "--spec", spec, "--json").json

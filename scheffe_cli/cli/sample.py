@@ -24,14 +24,13 @@ def sample(
 
     Example: scheffe sample --spec configs/geyser.yaml --name two-humps -n 500
     """
-    import csv
-
     import numpy as np
 
     from scheffe_cli.api import candidate
     from scheffe_cli.progress import advance
 
     source, random = candidate(spec, name), np.random.default_rng(seed)
+    cells = {label: _line(label) for label in source.labels or ()}
     for done in range(0, n, _BLOCK):
         if not sys.stdout.isatty():
             advance("Drawing", done, n)
@@ -40,9 +39,11 @@ def sample(
             text = "\n".join(map(repr, draws)) + "\n"
             sys.stdout.write(text.replace(".0\n", "\n"))
         else:
-            quoting = (
-                csv.QUOTE_MINIMAL
-                if not any(set(";\t") & set(label) for label in source.labels)
-                else csv.QUOTE_ALL
-            )
-            csv.writer(sys.stdout, lineterminator="\n", quoting=quoting).writerows(zip(draws))
+            sys.stdout.write("".join(map(cells.__getitem__, draws)))
+
+
+def _line(label: str) -> str:
+    """Quoted if a reader could take part of it for a delimiter or a comment."""
+    if set(label).isdisjoint(',;|#"\t\r\n'):
+        return label + "\n"
+    return '"' + label.replace('"', '""') + '"\n'

@@ -73,7 +73,7 @@ class Triangular(_BetweenEnds):
         return rising, np.where(x > self.mode, (self.high - x) / (self.high - self.mode), 1)
 
     def logpdf(self, x: Floats) -> Floats:
-        return np.log(2 * np.minimum(*self._heights(x)) / self.width)
+        return np.asarray(np.log(2 * np.minimum(*self._heights(x)) / self.width))
 
     def cdf(self, x: Floats) -> Floats:
         rising, falling = self._heights(x)
@@ -116,13 +116,13 @@ class Beta(Family):
         return powers - special.betaln(self.a, self.b)
 
     def cdf(self, x: Floats) -> Floats:
-        return special.betainc(self.a, self.b, x)
+        return np.asarray(special.betainc(self.a, self.b, x))
 
     def sf(self, x: Floats) -> Floats:
         return np.where(x < 1e-3, 1 - self.cdf(x), special.betainc(self.b, self.a, 1 - x))
 
     def ppf(self, q: Floats) -> Floats:
-        return special.betaincinv(self.a, self.b, q)
+        return np.asarray(special.betaincinv(self.a, self.b, q))
 
     def moments(self) -> tuple[Number, Number]:
         mean = self.a / (self.a + self.b)

@@ -32,7 +32,7 @@ class _Trials(WholeFamily):
 
     def logpdf(self, x: Floats) -> Floats:
         ways = -np.log1p(self.n) - special.betaln(x + 1, self.n - x + 1)
-        return ways + special.xlogy(x, self.p) + special.xlog1py(self.n - x, -self.p)
+        return np.asarray(ways + special.xlogy(x, self.p) + special.xlog1py(self.n - x, -self.p))
 
     def cdf(self, x: Floats) -> Floats:
         return np.where(x < self.n, beta_tail(x + 1, self.n - x, self.p, upper=True), 1)
@@ -118,7 +118,7 @@ class Geometric(WholeFamily):
         return 0.0, np.where(self.p < 1, inf, 0)
 
     def logpdf(self, x: Floats) -> Floats:
-        return special.xlog1py(x, -self.p) + np.log(self.p)
+        return np.asarray(special.xlog1py(x, -self.p) + np.log(self.p))
 
     def cdf(self, x: Floats) -> Floats:
         return -np.expm1((x + 1) * np.log1p(-self.p))
@@ -154,7 +154,7 @@ class NegativeBinomial(WholeFamily):
     def logpdf(self, x: Floats) -> Floats:
         ways = -np.log(x + self.size) - special.betaln(x + 1, self.size)
         odds = self.mean / self.size
-        return ways - self.size * np.log1p(odds) - x * np.log1p(1 / odds)
+        return np.asarray(ways - self.size * np.log1p(odds) - x * np.log1p(1 / odds))
 
     def _tail(self, x: Floats, *, upper: bool) -> Floats:
         # Pass whichever of the two chances is small, since 1 minus it has lost its digits.

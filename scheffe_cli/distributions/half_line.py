@@ -235,7 +235,9 @@ class InverseGaussian(_Positive):
         return np.exp(-0.5 * self._z(x) ** 2) * special.erfcx(mirrored) / 2
 
     def logpdf(self, x: Floats) -> Floats:
-        return (np.log(self.shape) - 3 * np.log(x) - self._z(x) ** 2) / 2 - LOG_ROOT_TWO_PI
+        return np.asarray(
+            (np.log(self.shape) - 3 * np.log(x) - self._z(x) ** 2) / 2 - LOG_ROOT_TWO_PI
+        )
 
     def cdf(self, x: Floats) -> Floats:
         return special.ndtr(self._z(x)) + self._reflection(x)

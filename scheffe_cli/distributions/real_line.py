@@ -96,7 +96,7 @@ class Logistic(_LocationScale):
 
     def logpdf(self, x: Floats) -> Floats:
         distance = np.abs(self.z(x))
-        return -distance - 2 * np.log1p(np.exp(-distance)) - np.log(self.scale)
+        return np.asarray(-distance - 2 * np.log1p(np.exp(-distance)) - np.log(self.scale))
 
     def cdf(self, x: Floats) -> Floats:
         return special.expit(self.z(x))

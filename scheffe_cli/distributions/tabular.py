@@ -158,7 +158,7 @@ class Buckets(Histogram):
 
     def ppf(self, q: Floats) -> Floats:
         low, high = self.support()
-        return np.clip(np.ceil(super().ppf(q) - 1e-9) - 1, low, high)
+        return np.asarray(np.clip(np.ceil(super().ppf(q) - 1e-9) - 1, low, high))
 
     def moments(self) -> tuple[Number, Number]:
         mean, variance = super().moments()

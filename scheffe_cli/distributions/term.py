@@ -95,12 +95,12 @@ class Term:
     def mass_at(self, x: Floats) -> Floats:
         if self.rounding is not None:
             edges = [self.rounding.edge_after(x, strict=strict) for strict in (True, False)]
-            return self.between(np.stack(edges))[0]
+            return np.asarray(self.between(np.stack(edges))[0])
         below, above = (
             np.stack([self._tail(x, strict=strict, upper=upper) for strict in (True, False)])
             for upper in (False, True)
         )
-        return self._across(below, above)[0]
+        return np.asarray(self._across(below, above)[0])
 
     def _across(self, below: Floats, above: Floats) -> Floats:
         """The mass from each cut to the next, given the family's mass on either side of each."""
@@ -128,7 +128,9 @@ class Term:
         if self.rounding is None:
             return self.logpdf(points)
         cell = self.rounding.cell(points)
-        return np.log(self.between(self.rounding.lower_edge(np.stack([cell, cell + 1])))[0])
+        return np.asarray(
+            np.log(self.between(self.rounding.lower_edge(np.stack([cell, cell + 1])))[0])
+        )
 
     def ppf(self, q: Floats, *, rough: bool = False) -> Floats:
         """Quantiles before rounding, of this term alone."""

@@ -53,7 +53,7 @@ def parse_yaml(text: bytes, source: str) -> Node:
 
 
 class _Composer:
-    """Builds from events, since the library's own composer has no limits and hides repeated keys."""
+    """Builds from events, since the library's composer has no limits and hides repeated keys."""
 
     def __init__(self, events: Iterator[Any], source: str) -> None:
         self.events, self.source = events, source

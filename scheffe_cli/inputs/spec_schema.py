@@ -18,7 +18,7 @@ _CANDIDATES: Schema = {"type": "array", "minItems": 1, "items": {"$ref": "#/$def
 
 
 def spec_schema() -> Schema:
-    families = [*NAMED_FAMILIES.values(), Mixture]
+    families: list[type[Family]] = [*NAMED_FAMILIES.values(), Mixture]
     domains = [LOCATION, *(domain for family in families for domain in family.parameters.values())]
     names = [{"enum": [family.name for family in families]}, {"pattern": r"^scipy\.\w+$"}]
     candidate = {

@@ -74,7 +74,7 @@ def listed(node: Node, key: str, domain: Domain, codes: Codes | None) -> Floats:
             raise node.fault(
                 f"{key} sum to {values.sum():.10g}, not 1. Change them so that they do."
             )
-        return values / values.sum()
+        return np.asarray(values / values.sum())
     return values
 
 

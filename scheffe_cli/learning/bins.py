@@ -45,7 +45,7 @@ class Bins:
         gaps = np.where(self.counts == 0, self.widths, 0)
         gaps[[0, -1]] = gaps[[2, -3]] if len(gaps) > 3 else 0
         territory = self.widths[1:-1] + (gaps[:-2] + gaps[2:]) / 2
-        return np.r_[1, self.widths[1:-1] / territory, 1]
+        return np.asarray(np.r_[1, self.widths[1:-1] / territory, 1])
 
     def sketch(self, kept: Bools) -> Sketch:
         counts = (self.counts * kept)[used := (self.counts > 0) & kept]
@@ -121,4 +121,4 @@ def _wide_gaps(values: Floats, bottoms: Ints, tops: Ints) -> Ints:
         left = values[middle] - values[low] >= values[high] - values[middle]
         low, high = np.where(left, low, middle), np.where(left, middle, high)
     share = np.maximum(0.1, 8 / np.maximum(tops - bottoms, 16))
-    return low[values[high] - values[low] > share * (values[tops] - values[bottoms])]
+    return np.asarray(low[values[high] - values[low] > share * (values[tops] - values[bottoms])])

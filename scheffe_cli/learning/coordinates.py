@@ -1,4 +1,4 @@
-"""A model's free parameters as a point in plain space, in units that do not depend on the data's."""
+"""A model's free parameters as a point, in units that do not depend on the data's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -79,13 +79,13 @@ class Coordinates:
             case "simplex":
                 return special.softmax(np.log(anchor) + by.T, axis=1)
             case "logit":
-                return special.expit(special.logit(anchor) + by[0])
+                return np.asarray(special.expit(special.logit(anchor) + by[0]))
             case "log" | "held":
-                return slot.domain.least + (anchor - slot.domain.least) * np.exp(by[0])
+                return np.asarray(slot.domain.least + (anchor - slot.domain.least) * np.exp(by[0]))
             case "linear":
-                return anchor + by[0]
+                return np.asarray(anchor + by[0])
             case _:
-                return anchor + by[0] * self.unit
+                return np.asarray(anchor + by[0] * self.unit)
 
 
 def with_changes(model: Model, changes: Iterator[dict[str, Floats]]) -> Model:

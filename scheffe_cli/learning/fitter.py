@@ -1,6 +1,6 @@
 """The one fitter: binned maximum likelihood that may set stray draws aside."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import log
 
 import numpy as np
@@ -31,9 +31,9 @@ class Fit:
 
     model: Model
     merit: float
-    """The penalised log-likelihood. Only differences between fits to the same bins mean anything."""
+    """The penalised log-likelihood, comparable only between fits to the same bins."""
     parameters: int
-    stray: Stray = Stray()
+    stray: Stray = field(default_factory=Stray)
     origin: tuple[Likelihood, Estimate] | None = None
     """What the bootstrap needs to repeat the fit."""
 
@@ -72,7 +72,7 @@ def settle(likelihood: Likelihood, start: Estimate, iterations: int) -> Estimate
 
 
 def best_fit(likelihood: Likelihood, estimates: list[Estimate], iterations: int) -> Fit:
-    """The best of the estimates, or of it over a background: outliers may lie under the bulk too."""
+    """The best estimate, or the same over a background: outliers may lie under the bulk too."""
     bins = likelihood.bins
     fit, estimate = max(
         ((judge(likelihood, e), e) for e in estimates), key=lambda pair: pair[0].merit

@@ -67,7 +67,9 @@ class Likelihood:
         extra = int(start.background > 0)
 
         def background(points: Floats) -> Floats:
-            return special.expit(special.logit(start.background) + points[space.size :].sum(axis=0))
+            return np.asarray(
+                special.expit(special.logit(start.background) + points[space.size :].sum(axis=0))
+            )
 
         def probabilities(points: Floats, whose: Ints) -> Floats:
             masses = self.masses(space.model(points, whose))

@@ -21,7 +21,7 @@ class Problem:
     probabilities: Callable[[Floats, Ints], Floats]
     """From points (coordinates, m), and whose each is, to bin masses (bins, m); NaN if invalid."""
     counts: Floats
-    """Shaped (bins, problems). The likelihood is that of the kept bins, given that they were hit."""
+    """Shaped (bins, problems). The likelihood is conditional on falling in a kept bin."""
     kept: Bools
     focus: Floats
     steps: Floats
@@ -115,7 +115,9 @@ def _step(pinned: Bools, gradient: Floats, information: Floats, damping: Floats)
     system = information * scale[:, None] * scale[:, :, None]
     system += np.eye(gradient.shape[1]) * (damping + 1e-12)[:, None, None]
     step: Floats = np.linalg.solve(system, (gradient * scale)[..., None])[..., 0] * scale
-    # One parameter with nothing to hold it, such as a t's df on normal data, must not stall the rest.
+    # A parameter with nothing to hold it, as a t's df on normal data, must not stall the rest.
     loose = (np.abs(step) > _LONGEST_STEP) & (diagonal < 1)
     longest = np.abs(step * ~loose).max(axis=1, keepdims=True)
-    return np.clip(step / np.maximum(longest / _LONGEST_STEP, 1), -_LONGEST_STEP, _LONGEST_STEP)
+    return np.asarray(
+        np.clip(step / np.maximum(longest / _LONGEST_STEP, 1), -_LONGEST_STEP, _LONGEST_STEP)
+    )

@@ -42,7 +42,7 @@ class Stray:
 def expected_counts(bins: Bins, masses: Floats, aside: Bools) -> Floats:
     """What the model expects in each bin, scaled to account for the kept draws alone."""
     scale = bins.counts[~aside].sum() / max(masses[~aside].sum(), FLOOR)
-    return np.maximum(masses * scale, FLOOR)
+    return np.asarray(np.maximum(masses * scale, FLOOR))
 
 
 def priced_likelihood(bins: Bins, masses: Floats, aside: Bools) -> float:
@@ -96,7 +96,7 @@ def _draw_prices(masses: Floats) -> Floats:
 
 
 def _best_stretches(gains: list[float], price: float) -> list[bool]:
-    """Viterbi's recursion with two states. `lead` is the best total inside, less the best outside."""
+    """Viterbi's recursion. `lead` is the best total inside a stretch, less the best outside."""
     leads, lead = [], -price
     for gain in gains:
         lead = min(max(lead, -price), 0.0) + gain

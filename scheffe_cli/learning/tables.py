@@ -45,7 +45,7 @@ def fit_table(template: Model, sample: Sample, bins: Bins) -> Fit:
 def _shares(template: Model, sample: Sample, shift: Floats) -> Floats:
     if template.family is Categorical:
         values = template.values["values"][0] + shift
-        return sample.cdf(values) - sample.below(values)
+        return sample.mass_at(values)
     edges = template.values["edges"][0] + shift
     below = sample.below(edges)
     if template.family.kind == "continuous":

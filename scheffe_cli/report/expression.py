@@ -12,7 +12,7 @@ _MOST_LISTED = 1000
 
 @np.errstate(all="ignore")
 def scipy_expression(model: Model) -> str | None:
-    """A frozen distribution where scipy has one, else one of its newer random variables, else None."""
+    """A frozen distribution where scipy has one, else one of its newer random variables."""
     if not model.components and "truncate" not in model.values:
         return _frozen(model)
     if len(model.components) == 1 and model.values.keys() == {"weights"}:

@@ -56,7 +56,7 @@ def _labels(scene: Scene) -> list[Line]:
     sample = scene.sample
     assert sample.labels is not None
     codes = np.arange(float(len(sample.labels)))
-    observed = sample.cdf(codes) - sample.below(codes)
+    observed = sample.mass_at(codes)
     with np.errstate(all="ignore"):
         expected = scene.played[0].mass_at(codes)
     largest = np.maximum(observed, expected)

@@ -27,9 +27,10 @@ def data(sample: Sample) -> str:
 
 def verdict(result: Result) -> str:
     lower = below(result.bounds.tv_lower or 0)
-    apart = ", strays apart" if result.stray and result.bounds.tv_lower else ""
+    margin = above(result.bounds.margin)
+    apart = ", strays apart" if result.stray and result.stray.share else ""
     return {
-        "good": f"good. No misfit shows{apart}; one under {above(result.bounds.margin, 2)} could hide.",
+        "good": f"good. No misfit shows{apart}; one under {margin} could hide.",
         "unsure": "unsure. No misfit shows, but with so few samples only a gross one would.",
         "close": f"close. A misfit shows, but a small one (at least {lower}).",
         "rough": f"rough. The data differ from it, by at least {lower}.",
@@ -80,25 +81,36 @@ def miss(found: Miss, digits: int) -> str:
 def bounds(result: Result) -> Iterator[str]:
     proved = result.bounds
     if proved.tv_lower is not None:
-        if proved.tv_upper is not None and proved.tv_upper < 1:
-            yield f"The winner is between {below(proved.tv_lower)} and {above(proved.tv_upper)} from the truth."
-        elif proved.tv_lower:
-            yield f"The winner is at least {below(proved.tv_lower)} from the truth."
-        else:
-            yield f"The winner may be exact; on one interval, chance alone allows {_limit(proved.margin)}."
+        yield _distance(proved.tv_lower, proved.tv_upper, proved.margin)
     if proved.opt_lower and result.candidates > 1:
         scope = "as fitted, " * result.fitted
         yield f"No candidate is the truth: {scope}each is at least {below(proved.opt_lower)} away."
     if proved.certificate is not None:
-        premise = f"the truth is {result.family}" if result.family else "one candidate is the truth"
-        nearest = "the nearest such is" if result.family else "the nearest is"
-        if proved.opt_lower or proved.certificate >= 1:
-            yield f"If {nearest} D from the truth, the winner is within 2D + {_limit(proved.certificate)}."
-        else:
-            limit = above(proved.certificate)
-            yield f"If {premise}, the winner is within {limit}; if {nearest} D away, within 2D + {limit}."
+        yield _certificate(result, proved.certificate)
     if proved.additive is not None:
-        yield f"Before seeing the data, this method promised {proved.factor}D + {_limit(proved.additive)}."
+        promise = f"{proved.factor}D + {_limit(proved.additive)}"
+        yield f"Before seeing the data, this method promised a winner within {promise}."
+
+
+def _distance(lower: float, upper: float | None, margin: float) -> str:
+    if upper is not None and upper < 1:
+        least = f"at least {below(lower)} and " * (lower > 0)
+        return f"The winner is {least}at most {above(upper)} from the truth."
+    if lower:
+        return f"The winner is at least {below(lower)} from the truth."
+    return f"The winner is not ruled out; chance alone allows {_limit(margin)} on an interval."
+
+
+def _certificate(result: Result, certificate: float) -> str:
+    within = f"within 2D + {_limit(certificate)}"
+    if result.family is None and (result.fitted or result.bounds.opt_lower or certificate >= 1):
+        return f"If the best candidate is D from the truth, the winner is {within}."
+    premise = f"the truth is {result.family}" if result.family else "one candidate is the truth"
+    nearest = "one" if result.family else "the best"
+    return (
+        f"If {premise}, the winner is within {_limit(certificate)} of it; "
+        f"if the truth is D from {nearest}, {within}."
+    )
 
 
 def _limit(bound: float) -> str:

@@ -22,7 +22,7 @@ class _Dumper(yaml.CSafeDumper):
         return True
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        """Anything but a plain word is quoted, so that a label such as 1e3 comes back as a label."""
+        """Anything but a plain word is quoted, so that a label such as 1e3 stays a label."""
         is_word = text[:1].isalpha() and text.replace("-", "").replace(".", "").isalnum()
         return self.represent_scalar("tag:yaml.org,2002:str", text, None if is_word else '"')
 

@@ -11,7 +11,16 @@ from scheffe_cli.report import sentences
 from scheffe_cli.report.parameters import digits_for, location_digits, stated
 from scheffe_cli.report.picture import picture
 from scheffe_cli.report.win_table import win_table
-from scheffe_cli.report.words import WIDTH, Line, Style, below, columns, number, plain, wrapped
+from scheffe_cli.report.words import (
+    WIDTH,
+    Line,
+    Style,
+    below_in_table,
+    columns,
+    number,
+    plain,
+    wrapped,
+)
 from scheffe_cli.result import Result
 
 _COLOURS: dict[str | None, Style] = {"good": "green", "close": "green", "poor": "red"}
@@ -78,16 +87,15 @@ def _headline(result: Result, digits: int) -> Iterator[Line]:
 
 
 def _estimates(result: Result, digits: int, confidence: str) -> Iterator[Line]:
-    assert result.winner is not None or not result.quantiles
     rows = []
     for key, ends in list(result.intervals.items())[:_MOST_INTERVALS]:
         shown = digits_for(key, result.table[0].distribution, digits)
         rows.append([key, "", " to ".join(number(end, shown) for end in ends), ""])
     for quantile in result.quantiles:
-        ends = [number(end, digits) for end in (quantile.low, quantile.high) if end is not None]
+        span = [number(end, digits) for end in (quantile.low, quantile.high) if end is not None]
         own = "" if quantile.data is None else f"data: {number(quantile.data, digits)} *"
         rows.append(
-            [f"p{100 * quantile.p:.10g}", number(quantile.value, digits), " to ".join(ends), own]
+            [f"p{100 * quantile.p:.10g}", number(quantile.value, digits), " to ".join(span), own]
         )
     if not rows:
         return
@@ -128,7 +136,7 @@ def group_summary(name: str, outcome: Result | InputError) -> list[str]:
     extras += [f"{len(outcome.tied):,} tied"] * bool(outcome.tied)
     if outcome.stray is not None and outcome.stray.share:
         extras.append(f"{outcome.stray.share:.1%} stray")
-    size, bound = f"{outcome.scene.sample.n:,}", "" if lower is None else below(lower, 2)
+    size, bound = f"{outcome.scene.sample.n:,}", "" if lower is None else below_in_table(lower)
     return [plain(name, 20), size, outcome.verdict or "", bound, "; ".join([winner, *extras])]
 
 

@@ -1,6 +1,6 @@
 """The win table as text."""
 
-from scheffe_cli.report.words import WIDTH, Line, below, columns, plain
+from scheffe_cli.report.words import WIDTH, Line, below_in_table, columns, plain
 from scheffe_cli.result import Result, Standing
 
 _MOST_ROWS = 10
@@ -16,7 +16,7 @@ def win_table(result: Result) -> list[Line]:
         [
             *map(str, [row.wins, row.losses, *[row.ties] * has_ties]),
             f"{row.score:.3f}",
-            below(row.tv_lower, 2),
+            below_in_table(row.tv_lower),
         ]
         for row in shown
     ]
@@ -56,18 +56,20 @@ def win_table(result: Result) -> list[Line]:
 
 def _criteria(row: Standing) -> list[str]:
     assert row.criteria is not None
-    figures = vars(row.criteria).values()
-    shown = [
-        "-"
-        if v is None
-        else f"{v:.1f}"
-        if abs(v) < 1e5
-        else f"{v:.0f}"
-        if abs(v) < 1e9
-        else f"{v:.2e}"
-        for v in figures
-    ]
-    return [*shown, "-" if row.ks is None else f"{row.ks:.3f}"]
+    ks = "-" if row.ks is None else f"{row.ks:.3f}"
+    return [*map(_figure, vars(row.criteria).values()), ks]
+
+
+def _figure(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return (
+        f"{value:.1f}"
+        if abs(value) < 1e4
+        else f"{value:.0f}"
+        if abs(value) < 1e8
+        else f"{value:.2e}"
+    )
 
 
 def _grid(result: Result) -> list[str]:

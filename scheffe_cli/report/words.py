@@ -44,6 +44,11 @@ def below(bound: float, digits: int = 3) -> str:
     return _rounded(bound, digits, ROUND_FLOOR)
 
 
+def below_in_table(bound: float) -> str:
+    """A lower bound to three places, so that a column lines up."""
+    return str(Decimal(repr(float(bound))).quantize(Decimal("0.001"), ROUND_FLOOR))
+
+
 def roughly(count: float) -> str:
     """A number of samples, rounded up to two digits."""
     return f"{int(Context(2, ROUND_CEILING).create_decimal(repr(float(count)))):,}"

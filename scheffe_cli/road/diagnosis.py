@@ -6,7 +6,7 @@ import numpy as np
 
 from scheffe_cli.arrays import floats
 from scheffe_cli.errors import InputError
-from scheffe_cli.report.words import percent, roughly
+from scheffe_cli.report.words import above, below, percent, roughly
 from scheffe_cli.result import Miss, Verdict
 from scheffe_cli.road.bound import Proofs
 from scheffe_cli.road.play import Played
@@ -33,11 +33,7 @@ def verdict(played: Played, proofs: Proofs) -> Verdict | None:
 def worst_miss(played: Played, proofs: Proofs) -> Miss:
     sample = played.arena.sample
     if sample.labels is not None:
-        codes = np.arange(float(len(sample.labels)))
-        expected = played.arena.field.distribution(played.leader).mass_at(codes)
-        observed = sample.cdf(codes) - sample.below(codes)
-        at = int(np.abs(expected - observed).argmax())
-        return Miss(None, None, float(expected[at]), float(observed[at]), sample.labels[at])
+        return _worst_label(played, sample.labels)
     found = proofs.leader
     start, stop = sorted((int(found.path.argmin()), int(found.path.argmax())))
     observed, expected = (
@@ -53,6 +49,14 @@ def worst_miss(played: Played, proofs: Proofs) -> Miss:
         low = None if low is None else low + step * (start % 2 == 0)
         high = None if high is None else high - step * (stop % 2 == 1)
     return Miss(low, high, expected, observed)
+
+
+def _worst_label(played: Played, labels: tuple[str, ...]) -> Miss:
+    sample, codes = played.arena.sample, np.arange(float(len(labels)))
+    expected = played.arena.field.distribution(played.leader).mass_at(codes)
+    observed = sample.mass_at(codes)
+    at = int(np.abs(expected - observed).argmax())
+    return Miss(None, None, float(expected[at]), float(observed[at]), labels[at])
 
 
 def advice(command: str, played: Played, proofs: Proofs, found: Verdict | None) -> Iterator[str]:
@@ -72,7 +76,7 @@ def advice(command: str, played: Played, proofs: Proofs, found: Verdict | None) 
     stray = played.fits[0].stray.share if played.fits else 0.0
     if found in ("rough", "poor") and (step := heaping_step(sample)):
         yield (
-            f"The values are heaped on multiples of {step:g}, which no smooth distribution follows. "
+            f"The values are heaped on multiples of {step:g}, as no smooth distribution is. "
             f"To judge the shape alone, add --resolution {step:g}."
         )
     elif command == "fit" and found == "poor" and len(sample.values) <= _FEW_VALUES:
@@ -84,8 +88,8 @@ def advice(command: str, played: Played, proofs: Proofs, found: Verdict | None) 
 def _rule_notes(played: Played) -> Iterator[str]:
     if played.contest.gap:
         yield (
-            "Many candidates are about equally far, so the search stopped at its budget of matches. "
-            "The bounds allow for that."
+            "Many candidates are about equally far, so the search stopped at its budget of "
+            "matches. The bounds allow for that."
         )
     if (accuracy := played.accuracy) is None or played.arena.field.size == 1:
         return
@@ -99,10 +103,10 @@ def _rule_notes(played: Played) -> Iterator[str]:
             f"about {needed} would do."
         )
     elif not played.contest.has_winner:
-        yield f"No candidate is within {accuracy:.3g} of the truth, or it would not have lost."
+        yield f"No candidate is within {below(accuracy)} of the truth, or it would not have lost."
     else:
-        promise = f"{6 * accuracy:.3g}" + " (uninformative)" * (6 * accuracy >= 1)
-        yield f"If some candidate is within {accuracy:.3g} of the truth, the winner is within {promise}."
+        promise = above(round(6 * accuracy, 12)) + " (uninformative)" * (6 * accuracy >= 1)
+        yield f"If some candidate is within {below(accuracy)}, the winner is within {promise}."
 
 
 def _mixture_advice(played: Played) -> Iterator[str]:

@@ -5,7 +5,7 @@ from math import ceil
 import numpy as np
 
 from scheffe_cli.errors import InputError, suggestion
-from scheffe_cli.report.words import above, below, quoted, roughly
+from scheffe_cli.report.words import below, quoted, roughly
 from scheffe_cli.result import Gate
 from scheffe_cli.road.play import Played
 from scheffe_cli.selection.bounds import Bounds
@@ -36,10 +36,7 @@ def _max_tv(played: Played, bounds: Bounds, limit: float) -> Gate:
         remedy = "no number would do" if needed is None else f"about {roughly(needed)} would do"
         return Gate(3, f"{option}: too few samples to tell ({allowances.n:,}); {remedy}.")
     if bounds.tv_upper is not None and bounds.tv_upper <= limit:
-        return Gate(
-            0,
-            f"{option} passed: {name} is proved within {limit:g} (at most {above(bounds.tv_upper)}).",
-        )
+        return Gate(0, f"{option} passed: {name} is proved within {limit:g}.")
     return Gate(0, f"{option} passed: {name} is not shown to be farther than {limit:g}.")
 
 
@@ -54,8 +51,8 @@ def _refuse_coarse_detected_step(played: Played, limit: float) -> None:
     cells = np.unique(lattice.cell(np.concatenate([term.ppf(levels) for term in density.terms])))
     if (fullest := float(density.mass_at(lattice.point(cells)).max())) > limit:
         raise InputError(
-            f"the values lie on a step of {lattice.step:g}, and one step holds {fullest:.1%} of the "
-            f"winner, more than --max-tv {limit:g}. If they were rounded, say --resolution "
+            f"the values lie on a step of {lattice.step:g}, and one step holds {fullest:.1%} "
+            f"of the winner, more than --max-tv {limit:g}. If they were rounded, say --resolution "
             f"{lattice.step:g}; if they should be continuous, say --resolution 0."
         )
 

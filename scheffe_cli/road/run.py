@@ -17,7 +17,7 @@ from scheffe_cli.winner import Winner
 _PICTURED = 4
 
 
-# Infinite logs and overflowing tails are part of the arithmetic here, and are handled where they arise.
+# Infinite logs and overflowing tails are part of the arithmetic, and are handled where they arise.
 @np.errstate(all="ignore")
 def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None) -> Result:
     played = play(plan, sample, settings)
@@ -39,7 +39,7 @@ def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None
         bounds=proofs.bounds,
         scene=_scene(played),
         verdict=verdict,
-        miss=winner and diagnosis.worst_miss(played, proofs),
+        miss=None if winner is None else diagnosis.worst_miss(played, proofs),
         samples_to_settle=samples_to_settle,
         fitted=not played.entrants.fixed,
         family=proofs.family,

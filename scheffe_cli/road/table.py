@@ -56,8 +56,15 @@ def listed_matches(played: Played, table: tuple[Standing, ...]) -> tuple[Match, 
     masses = np.clip([matches.first_mass, matches.second_mass, matches.observed], 0, 1).T.tolist()
     rows = zip(firsts, seconds, masses, outcomes(matches, played.accuracy), strict=True)
     return tuple(
-        Match(names[i], names[j], *on_set, names[i if outcome > 0 else j] if outcome else None)
-        for i, j, on_set, outcome in rows
+        Match(
+            names[i],
+            names[j],
+            ours,
+            theirs,
+            seen,
+            names[i if outcome > 0 else j] if outcome else None,
+        )
+        for i, j, (ours, theirs, seen), outcome in rows
     )
 
 

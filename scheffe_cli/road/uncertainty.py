@@ -57,7 +57,7 @@ def uncertainty(played: Played, winner: Winner | None, settings: Settings) -> Un
         notes.append("The winner's parameters were not fitted, so --bootstrap has nothing to vary.")
     own = _among_strays(sample, played.fits[0] if played.fits else fit, levels, values)
     rows = zip(levels.tolist(), values.tolist(), spans, own, strict=True)
-    quantiles = tuple(Quantile(p, value, *span, data) for p, value, span, data in rows)
+    quantiles = tuple(Quantile(p, value, low, high, data) for p, value, (low, high), data in rows)
     return Uncertainty(quantiles, intervals, tuple(notes))
 
 
@@ -93,7 +93,7 @@ def _paths(model: Model, path: str) -> Iterator[str]:
 def _among_strays(
     sample: Sample, fit: Fit | None, levels: Floats, values: Floats
 ) -> list[float | None]:
-    """The data's own quantile wherever it, or the winner's, lies in a stretch that was set aside."""
+    """The data's own quantile wherever it, or the winner's, lies in a stretch set aside."""
     ranges = () if fit is None else fit.stray.ranges
     return [
         own if any(low <= own <= high or low <= value <= high for low, high in ranges) else None

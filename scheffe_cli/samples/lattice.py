@@ -24,7 +24,7 @@ class Lattice:
 
     def cell(self, x: Floats) -> Floats:
         """The number of the cell that holds x, as a float so that infinities pass through."""
-        # The nudge keeps a decimal that lies on an edge, such as 0.15 at step 0.1, in the upper cell.
+        # The nudge keeps a decimal on an edge, such as 0.15 at step 0.1, in the upper cell.
         return np.floor((x - self.offset) / self.step + (0.5 + 1e-9))
 
     def point(self, cell: Floats) -> Floats:

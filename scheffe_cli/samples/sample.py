@@ -54,6 +54,9 @@ class Sample:
         """The share of draws strictly below x."""
         return self.cumulative[self.values.searchsorted(x, "left")] / self.n
 
+    def mass_at(self, x: Floats) -> Floats:
+        return self.cdf(x) - self.below(x)
+
     def position(self, share: Floats) -> Ints:
         """The index of the least value whose CDF reaches the share."""
         rank = np.clip(np.ceil(share * self.n * (1 - 1e-15)), 1, self.n).astype(np.int64)

@@ -70,7 +70,7 @@ def share_outside(arena: Arena, members: Ints) -> Floats:
             stop = drawn.values.searchsorted(high + reach * (drawn is not sample), "right")
             possible = (drawn.cumulative[stop] - drawn.cumulative[start]) / sample.n
         if len(atoms := at_atoms(batch.part("atoms"))):
-            possible = possible + (sample.cdf(atoms) - sample.below(atoms)).sum(axis=0)
+            possible = possible + sample.mass_at(atoms).sum(axis=0)
         return np.maximum(1 - possible, 0)
 
     shares = field.entire.lineup(members).evaluate(outside, np.zeros(1))

@@ -27,7 +27,7 @@ class Intervals:
 
     def mass(self, cdf_at_cuts: Floats, total: Floats | float) -> Floats:
         between = (cdf_at_cuts[1::2] - cdf_at_cuts[::2]).sum(axis=0)
-        return np.where(self.starts_inside, total - between, between)
+        return np.asarray(np.where(self.starts_inside, total - between, between))
 
     def contains(self, x: Floats) -> Bools:
         inside = np.broadcast_to(self.starts_inside, (len(x), len(self.starts_inside)))
@@ -37,7 +37,7 @@ class Intervals:
 
     def pieces(self) -> Floats:
         """How many intervals make up the set or its complement, whichever has fewer."""
-        return np.ceil(np.isfinite(self.cuts).sum(axis=0) / 2)
+        return np.asarray(np.ceil(np.isfinite(self.cuts).sum(axis=0) / 2))
 
 
 def gaussian_crossings(mean: Floats, sd: Floats, rival_mean: Floats, rival_sd: Floats) -> Intervals:

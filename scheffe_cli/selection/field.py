@@ -89,7 +89,7 @@ class Field:
         return np.array([sum(layer.width(b) for layer in layers) for b in range(len(self.batches))])
 
     def observe(self, sample: Sample) -> Sample:
-        """The sample with its values at their cells' points, but for those at a candidate's atom."""
+        """The sample on its lattice, but for values that lie at a candidate's atom."""
         if sample.lattice is None or sample.lattice.stated:
             return snapped(sample)
         return snapped(sample, lambda off: np.isin(off, self._all_atoms()) | (not self.rounded))

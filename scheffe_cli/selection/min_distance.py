@@ -77,7 +77,7 @@ class _Searcher:
     def _survivors(self, alive: Ints, best: int) -> Ints:
         """Those that could still beat the best, where the later candidate wins a dead heat."""
         lower, score = self.lower[alive], self.lower[best]
-        return alive[(lower < score) | ((lower == score) & (alive > best))]
+        return np.asarray(alive[(lower < score) | ((lower == score) & (alive > best))])
 
     def _play(self, index: int, rivals: Ints) -> int:
         """Raise both sides' bounds, and return the rival that hurt this candidate most."""

@@ -58,7 +58,7 @@ class ScheffeSets:
             plain = self.line is None and inner.n == sample.n
             pieces = self.cells.pieces() + (0 if plain else np.inf)
         if self.atoms is not None and self.flips is not None:
-            drawn = sample.cdf(self.atoms) - sample.below(self.atoms)
+            drawn = sample.mass_at(self.atoms)
             mass = mass + (self.flips * drawn).sum(axis=0)
             pieces = pieces + np.abs(self.flips).sum(axis=0)
         return mass, pieces
