@@ -100,10 +100,10 @@ class _Path:
 
 
 def _resized(found: Found, k: int, n: float) -> Found | None:
-    """Make the lightest components stray, if they are light; or admit far ones, and then split."""
+    """Make the lightest components stray, if they are light; or admit compact far ones, and split."""
     mixture, stray = found.mixture, found.stray.copy()
-    compact = np.flatnonzero(stray & (mixture[2] < 0))
-    stray[compact[np.argsort(-mixture[0, compact], kind="stable")][: max(k - found.k, 0)]] = False
+    if len(stray) <= k and (mixture[2, stray] < 0).all():
+        stray[:] = False
     surplus = int(np.count_nonzero(~stray)) - k
     if surplus >= 0:
         weights = np.where(stray, inf, np.exp(mixture[0]))
