@@ -100,7 +100,7 @@ class _Path:
 
 
 def _resized(found: Found, k: int, n: float) -> Found | None:
-    """Make the lightest components stray, if they are light; or admit compact far ones, and split."""
+    """Call surplus components stray if they are light; or admit compact far ones, or split."""
     mixture, stray = found.mixture, found.stray.copy()
     if len(stray) <= k and (mixture[2, stray] < 0).all():
         stray[:] = False
