@@ -21,6 +21,11 @@ def take_rows(array: _Array, rows: Ints) -> _Array:
     return array if len(array) == 1 else array[rows]  # type: ignore[return-value]
 
 
+def sliver(x: Floats) -> Floats:
+    """The least useful step from x. Near 0 it leaves room to divide by a scale."""
+    return np.maximum(np.spacing(np.abs(x)), 1e-280)
+
+
 def tidy(x: Floats) -> Floats:
     """Remove float noise past the 14th digit, so that 0.1 + 0.2 is the 0.3 that a user types."""
     with np.errstate(all="ignore"):

@@ -117,6 +117,14 @@ def test_the_allowance_for_k_intervals_holds_where_hoeffdings_would_not(r):
     assert (norms[:, 5] > np.sqrt(np.log(1 / 0.05) / 2000)).all()
 
 
+@pytest.mark.parametrize("n", [10, 100, 3000])
+def test_the_margin_holds_on_every_interval_and_is_within_half_of_the_least_possible(r, n):
+    gaps = np.arange(1, n + 1) / n - np.sort(r.random((2000, n)), axis=1)
+    kuiper = np.ptp(gaps, axis=1) + 1 / n
+    least = np.quantile(kuiper, 0.95)
+    assert least < Allowances(n, 0.05, 1, fixed=False).margin < 1.5 * least
+
+
 def test_the_search_over_k_stops_only_when_more_intervals_cannot_help(r):
     x = (r.integers(20, size=20_000) + r.random(20_000) ** 3) / 20
     found, norms = norms_against_uniform(x, 64, size=2000)

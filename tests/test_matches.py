@@ -77,7 +77,14 @@ HARD_PAIRS = {
         entry("categorical", values=[0, 1, 2.5], probs=[0.1, 0.6, 0.3]),
         entry("binomial", n=3, p=0.4),
     ),
-    "scipy's own": (entry("scipy.skewnorm", a=4, loc=0, scale=2), entry("gumbel", loc=1, scale=1)),
+    "a density with a zero inside": (
+        entry("scipy.dgamma", a=1.4, loc=0.1),
+        entry("scipy.dweibull", c=3),
+    ),
+    "scipy's own": (
+        entry("scipy.genlogistic", c=4, loc=0, scale=2),
+        entry("gumbel", loc=1, scale=1),
+    ),
 }
 
 

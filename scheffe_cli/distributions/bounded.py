@@ -29,7 +29,7 @@ class _BetweenEnds(Family):
 class Uniform(_BetweenEnds):
     name = "uniform"
     parameters = {"low": LOWER_END, "high": UPPER_END}
-    rarity = 1.5
+    rarity = 2.5
 
     def logpdf(self, x: Floats) -> Floats:
         return 0 * x - np.log(self.width)

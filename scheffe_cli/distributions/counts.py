@@ -111,7 +111,7 @@ class Poisson(WholeFamily):
 class Geometric(WholeFamily):
     name = "geometric"
     parameters = {"p": CHANCE}
-    rarity = 0.5
+    rarity = 0.0
     p: Floats
 
     def support(self) -> tuple[Number, Number]:
@@ -187,7 +187,7 @@ class NegativeBinomial(WholeFamily):
 class Zipf(WholeFamily):
     name = "zipf"
     parameters = {"exponent": ABOVE_ONE}
-    rarity = 0.5
+    rarity = 0.0
     exponent: Floats
 
     def _zeta(self, less: float = 0) -> Floats:
@@ -223,7 +223,7 @@ class Zipf(WholeFamily):
 class DiscreteUniform(WholeFamily):
     name = "discrete-uniform"
     parameters = {"low": WHOLE_LOWER_END, "high": WHOLE_UPPER_END}
-    rarity = 0.0
+    rarity = 2.0
     low: Floats
     high: Floats
 

@@ -51,6 +51,9 @@ class Distribution:
     def logpdf(self, x: Floats) -> Floats:
         return _log_sum([term.logpdf(x) for term in self.terms], x)
 
+    def log_height(self, x: Floats) -> Floats:
+        return _log_sum([term.log_height(x) for term in self.terms], x)
+
     def log_mass(self, points: Floats) -> Floats:
         return _log_sum([term.log_mass(points) for term in self.terms], points)
 

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 from copy import copy
 from functools import cache
+from threading import Lock
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -16,6 +17,9 @@ from scheffe_cli.errors import InputError, suggestion
 
 _CHECKED_LEVELS = floats(1e-4, 0.01, 0.5, 0.99, 1 - 1e-4)
 _SLACK = 1e-6
+_NEAR_LOCATION = np.outer([-1, 1], np.geomspace(1e-7, 3, 24)).reshape(-1, 1)
+# Warning filters belong to the whole process, so threads must take turns to change them.
+_ONE_AT_A_TIME = Lock()
 _WHOLE_LOCATION = Domain(
     "a whole number", "held", WHOLE_LOWER_END.least, WHOLE_LOWER_END.most, whole=True
 )
@@ -31,7 +35,7 @@ class _Foreign(Family):
 
     def _call(self, method: str, *arguments: Any) -> Any:
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):
                 return getattr(self.oracle, method)(*arguments, **self._keywords())
         except (ArithmeticError, ValueError, RuntimeError, TypeError, MemoryError) as error:
             raise self._refusal(f"scipy cannot compute its {method}") from error
@@ -75,7 +79,16 @@ class _Foreign(Family):
 
     def rough_ppf(self, q: Floats) -> Floats:
         # Farther out, generic quantile searches run for minutes or fail.
-        return self.ppf(np.clip(q, 1e-7, 1 - 1e-7))
+        quantiles = self.ppf(np.clip(q, 1e-7, 1 - 1e-7))
+        if self.kind == "whole":
+            return quantiles
+        # An unknown density may dip or soar between its quantiles, most often at its location.
+        given = self._keywords()
+        between = (
+            quantiles[:-1] + share * np.diff(quantiles, axis=0) for share in (0.25, 0.5, 0.75)
+        )
+        near = given["loc"] + given["scale"] * _NEAR_LOCATION + 0 * quantiles[0]
+        return np.concatenate([quantiles, *between, near])
 
     def moments(self) -> tuple[Number, Number]:
         mean, variance = self._call("stats")

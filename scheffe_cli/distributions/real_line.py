@@ -15,7 +15,7 @@ from scheffe_cli.distributions.sketch import Sketch
 class Normal(Family):
     name = "normal"
     parameters = {"mean": LOCATION, "sd": POSITIVE}
-    rarity = 0.0
+    rarity = 0.25
     mean: Floats
     sd: Floats
 
@@ -113,7 +113,7 @@ class Logistic(_LocationScale):
 
 class Laplace(_LocationScale):
     name = scipy_name = "laplace"
-    rarity = 1.0
+    rarity = 1.5
     standard_iqr = 2 * log(2)
 
     def corners(self) -> Floats:

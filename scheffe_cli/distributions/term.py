@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, Ints, take_rows, tidy
+from scheffe_cli.arrays import Floats, Ints, sliver, take_rows, tidy
 from scheffe_cli.distributions.family import Family, Kind
 from scheffe_cli.distributions.inversion import invert
 from scheffe_cli.distributions.tabular import Categorical
@@ -122,6 +122,16 @@ class Term:
         logs = np.fmax(self.family.logpdf(np.clip(own, low, high)), -inf)
         logs = logs if inside.all() else np.where(inside, logs, -inf)
         return logs if self.weight is None else np.fmax(logs + np.log(self.weight), -inf)
+
+    def log_height(self, x: Floats) -> Floats:
+        """`logpdf`, but at an end of the support, where it may be infinite, as it is just inside.
+
+        Draws that near an end are stored as the end itself, and belong with their neighbours.
+        """
+        for end, inward in zip(self.ends, (1, -1), strict=True):
+            if (at_end := x == end).any():
+                x = np.where(at_end, end + inward * sliver(end), x)
+        return self.logpdf(x)
 
     def log_mass(self, points: Floats) -> Floats:
         """The log mass at points of the lattice that this term lives on."""

@@ -30,7 +30,7 @@ def verdict(result: Result) -> str:
     margin = above(result.bounds.margin)
     apart = ", strays apart" if result.stray and result.stray.share else ""
     return {
-        "good": f"good. No misfit shows{apart}; one under {margin} could hide.",
+        "good": f"good. No misfit shows beyond sampling error ({margin}){apart}.",
         "unsure": "unsure. No misfit shows, but with so few samples only a gross one would.",
         "close": f"close. A misfit shows, but a small one (at least {lower}).",
         "rough": f"rough. The data differ from it, by at least {lower}.",

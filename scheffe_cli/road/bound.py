@@ -53,9 +53,14 @@ def prove(played: Played) -> Proofs:
 
     members, back = np.sort(ranking), _ranks(ranking)
     outside = bounds.share_outside(arena, members)[back]
-    if allowances.fixed and (outside > lower + 1 / allowances.n).any():
-        lower = np.maximum(lower, allowances.least_outside(outside) - 4 * arena.sample.rank_error)
-    lower = lower - take_rows(bounds.unresolved_mass(field.densities.lineup(members)), back)
+    if (
+        allowances.fixed
+        and not allowances.rank_error
+        and (outside > lower + 1 / allowances.n).any()
+    ):
+        lower = np.maximum(lower, allowances.least_outside(outside))
+    unresolved = bounds.unresolved_mass(field.densities.lineup(np.arange(field.size)), arena.sample)
+    lower = lower - take_rows(unresolved, ranking)
     lower = np.where(lower > 1e-12, lower, 0.0)
 
     proved = Bounds(1 - allowances.delta, allowances.margin)
@@ -69,6 +74,10 @@ def prove(played: Played) -> Proofs:
         family = witness.family
     else:
         proved = _over_candidates(played, proved, lower)
+    if (blur := float(unresolved.max())) and proved.certificate is not None:
+        # Candidates may differ where the floats cannot show it.
+        additive = None if proved.additive is None else proved.additive + 2 * blur
+        proved = replace(proved, certificate=proved.certificate + blur, additive=additive)
     ks = np.abs(table.path).max(axis=0)
     return Proofs(proved, lower, ks, float(outside[0]), leader, family)
 

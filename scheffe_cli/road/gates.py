@@ -36,8 +36,12 @@ def _max_tv(played: Played, bounds: Bounds, limit: float) -> Gate:
         remedy = "no number would do" if needed is None else f"about {roughly(needed)} would do"
         return Gate(3, f"{option}: too few samples to tell ({allowances.n:,}); {remedy}.")
     if bounds.tv_upper is not None and bounds.tv_upper <= limit:
-        return Gate(0, f"{option} passed: {name} is proved within {limit:g}.")
-    return Gate(0, f"{option} passed: {name} is not shown to be farther than {limit:g}.")
+        finding = "is proved within"
+    else:
+        finding = "is not shown to be farther than"
+    lattice = played.arena.field.lattice if played.arena.field.rounded else None
+    rounding = "" if lattice is None else f", after rounding to steps of {lattice.step:g}"
+    return Gate(0, f"{option} passed: {name} {finding} {limit:g}{rounding}.")
 
 
 def _refuse_coarse_detected_step(played: Played, limit: float) -> None:

@@ -72,8 +72,7 @@ def play(plan: Plan, sample: Sample, settings: Settings) -> Played:
     if plan.method == "round-robin":
         contest = rules.by_round_robin(arena)
     elif plan.method in ("ties", "never-loses"):
-        # With no accuracy stated, the finest that this many samples support.
-        accuracy = accuracy or 2 * float(allowances.best_row(floats(1))[0])
+        accuracy = accuracy or _finest_accuracy(arena, allowances)
         rule = rules.by_match_with_ties if plan.method == "ties" else rules.by_never_losing
         contest = rule(arena, accuracy)
     else:
@@ -86,6 +85,14 @@ def play(plan: Plan, sample: Sample, settings: Settings) -> Played:
             contest = rules.by_merit(contest, floats(*(fit.merit for fit in fits)), slack)
             fits = [fits[place] for place in contest.order]
     return Played(plan.method, entrants, arena, allowances, contest, accuracy, fits)
+
+
+def _finest_accuracy(arena: Arena, allowances: Allowances) -> float:
+    """The least at which the match with ties keeps its promise."""
+    if not allowances.fixed or allowances.rank_error:
+        # The allowance then depends on how ragged the sets are, which only playing shows.
+        rules.by_round_robin(arena)
+    return 2 * float(allowances.best_row(floats(arena.most_pieces))[0])
 
 
 def _evidence(entrants: Entrants, index: int) -> Fit:

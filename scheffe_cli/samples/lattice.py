@@ -25,7 +25,9 @@ class Lattice:
     def cell(self, x: Floats) -> Floats:
         """The number of the cell that holds x, as a float so that infinities pass through."""
         # The nudge keeps a decimal on an edge, such as 0.15 at step 0.1, in the upper cell.
-        return np.floor((x - self.offset) / self.step + (0.5 + 1e-9))
+        steps = (x - self.offset) / self.step
+        # Past 2^52 every float is whole, and adding a half would move the odd ones.
+        return np.floor(steps + (0.5 + 1e-9) * (np.abs(steps) < 2.0**52))
 
     def point(self, cell: Floats) -> Floats:
         """The cell's value: at step 0.1, cell 3 is 0.3 as typed, not 0.30000000000000004."""
@@ -51,6 +53,11 @@ class Lattice:
         noise = np.where(was_float32, np.minimum(2**29 * spacing, self.step / 50), 2 * spacing)
         noise = np.maximum(noise, NOISE * self.step)
         return np.abs(x - self.point(self.cell(x))) <= noise
+
+    def absorbs(self, x: Floats) -> Bools:
+        """Whether x is a noisy copy of a point. One whole number is never a copy of another."""
+        point = self.point(self.cell(x))
+        return self.holds(x) & ((x == point) | (x != np.rint(x)) | (point != np.rint(point)))
 
     @cached_property
     def _as_fractions(self) -> tuple[float, float, float]:

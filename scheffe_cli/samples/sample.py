@@ -46,6 +46,20 @@ class Sample:
         small = max(-values[0], values[-1]) < 2**53
         return bool(small and (values[:99] % 1 == 0).all() and (values == np.rint(values)).all())
 
+    @cached_property
+    def storage(self) -> type[np.floating] | None:
+        """The kind of float that holds the values, if its spacing may be what makes some repeat."""
+        if self.lattice is not None or self.labels is not None or len(self.values) == self.n:
+            return None
+        with np.errstate(over="ignore"):
+            return (
+                np.float32 if (self.values.astype(np.float32) == self.values).all() else np.float64
+            )
+
+    def grain(self, x: Floats) -> Floats:
+        """The spacing at x of that kind of float."""
+        return np.nan_to_num(np.spacing(np.abs(x).astype(self.storage))).astype(np.float64)
+
     def cdf(self, x: Floats) -> Floats:
         """The share of draws at or below x."""
         return self.cumulative[self.values.searchsorted(x, "right")] / self.n

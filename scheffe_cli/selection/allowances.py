@@ -1,5 +1,6 @@
 """How far the sample can be from the truth, with δ shared out so that all hold together."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from math import ceil, log, sqrt
 
@@ -29,7 +30,11 @@ class Allowances:
         spent = (_SUPPORTS + _EXCESS_SETS + (_BEST_ROW + _ALL_SETS) * (self.size > 1)) * self.fixed
         log_odds = np.log(pieces * (pieces + 1) / ((1 - spent) * self.delta))
         expected = np.sqrt((2 * pieces + 0.25) / self.n)
-        return self._widened(expected + np.sqrt(log_odds / (2 * self.n)), pieces)
+        general = expected + np.sqrt(log_odds / (2 * self.n))
+        # One interval is an arc of a circle, and Massart's inequality serves from each of m starts.
+        starts = ceil(12 * sqrt(self.n))
+        single = np.sqrt((log_odds + log(starts)) / (2 * self.n)) + 1 / starts
+        return self._widened(np.where(pieces == 1, np.minimum(single, general), general), pieces)
 
     @property
     def margin(self) -> float:
@@ -37,10 +42,9 @@ class Allowances:
 
     def samples_for_margin(self, margin: float) -> int | None:
         """The least n at which the margin is at most this; None if the tolerance alone is more."""
-        if (room := margin - self.tolerance - 2 * self.rank_error) <= 0:
-            return None
-        large = replace(self, n=10**6, tolerance=0.0, rank_error=0.0)
-        return ceil(large.n * (large.margin / room) ** 2)
+        counts = range(1, 2**62)
+        found = bisect_left(counts, True, key=lambda n: replace(self, n=n).margin <= margin)
+        return counts[found] if found < len(counts) else None
 
     def best_row(self, pieces: Floats) -> Floats:
         """For the M - 1 sets of the best candidate, on each of which μ may fall short of p."""

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,6 +20,7 @@ TABLE_SIZE = 200
 # Work goes in blocks that stay in the processor's cache.
 _POINTS_PER_BLOCK = 120_000
 _GAUSSIAN_BLOCK = 24_000
+_MOST_THREADS = 8
 
 
 def _settled(difference: Floats) -> Floats:
@@ -97,7 +98,11 @@ class Arena:
                 results[:, _as_slice(pairs)] = self._meet(sets)
 
         blocks = list(_blocks(self.field, first, second))
-        list((_threads().map if len(blocks) > 1 else map)(play_block, blocks))
+        if len(blocks) == 1:
+            play_block(blocks[0])
+        else:
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+                list(threads.map(play_block, blocks))
         return Matches(*self._checked(results))
 
     def row(self, index: int, rivals: Ints) -> Row:
@@ -185,8 +190,3 @@ def _blocks(field: Field, first: Ints, second: Ints) -> Iterator[tuple[Route, In
 def _as_slice(places: Ints) -> Ints | slice:
     first, last = int(places[0]), int(places[-1])
     return slice(first, last + 1) if last - first + 1 == len(places) else places
-
-
-@cache
-def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8))

@@ -1,17 +1,17 @@
 """What is proved about a winner. Each function is one statement of docs/methods.md."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, Ints, floats
+from scheffe_cli.arrays import Floats, Ints, floats, sliver
 from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.samples.sample import Sample
 from scheffe_cli.selection.allowances import Allowances
 from scheffe_cli.selection.arena import Arena, Row
 from scheffe_cli.selection.discrepancy import Discrepancy
-from scheffe_cli.selection.landmarks import at_atoms, sliver
+from scheffe_cli.selection.landmarks import at_atoms
 from scheffe_cli.selection.layer import Lineup
 
 _MOST_PIECES = 64
@@ -42,9 +42,8 @@ class Bounds:
 def interval_lower(discrepancy: Discrepancy, allowances: Allowances) -> Floats:
     """TV(p, h) >= ‖h - μ‖_K - ε_K, for any h and every K."""
     ceiling, runs = discrepancy.full_norm()
-    lower = np.maximum(ceiling - allowances.intervals(runs), 0)
     epsilons = allowances.intervals(np.arange(1.0, _MOST_PIECES + 2))
-    previous = np.zeros_like(lower)
+    lower, previous = np.full(len(ceiling), -np.inf), np.zeros(len(ceiling))
     for done, norm in enumerate(islice(discrepancy.norms(), _MOST_PIECES), start=1):
         lower = np.maximum(lower, norm - epsilons[done - 1])
         # No further interval gains more than the last. Stop when even a run of them cannot pay.
@@ -53,7 +52,7 @@ def interval_lower(discrepancy: Discrepancy, allowances: Allowances) -> Floats:
         if (hoped - epsilons[done + more - 1] <= lower).all():
             break
         previous = norm
-    return lower
+    return np.maximum(np.maximum(lower, ceiling - allowances.intervals(runs)), 0)
 
 
 def share_outside(arena: Arena, members: Ints) -> Floats:
@@ -77,20 +76,20 @@ def share_outside(arena: Arena, members: Ints) -> Floats:
     return np.broadcast_to(np.round(shares, 14), len(members))
 
 
-@lru_cache(maxsize=8)
-def unresolved_mass(densities: Lineup) -> Floats:
-    """Mass so near an end of the support that draws from it are stored as the end itself."""
+def unresolved_mass(densities: Lineup, sample: Sample) -> Floats:
+    """What floats blur: the mass within one of them of each end of a support, and of the middle."""
+    if sample.storage is None:
+        return np.zeros(1)
 
-    def at_ends(batch: Distribution, _: Floats) -> Floats:
+    def blurred(batch: Distribution, _: Floats) -> Floats:
         mass = np.zeros(1)
-        for term in batch.part("continuous").terms:
-            for end in term.ends:
-                if term.rounding is None and np.isfinite(end).any():
-                    near = term.cdf(end + sliver(end)) - term.cdf(end - sliver(end))
-                    mass = mass + np.nan_to_num(near)
+        for term in batch.terms:
+            for point in (*term.ends, term.ppf(floats(0.5)[:, None], rough=True)[0]):
+                reach = np.maximum(sample.grain(point), sliver(point))
+                mass = mass + np.nan_to_num(term.cdf(point + reach) - term.cdf(point - reach))
         return mass
 
-    return densities.evaluate(at_ends, np.zeros(1))
+    return densities.evaluate(blurred, np.zeros(1))
 
 
 def discrete_upper(arena: Arena, winner: int, allowances: Allowances) -> float | None:
@@ -104,11 +103,15 @@ def discrete_upper(arena: Arena, winner: int, allowances: Allowances) -> float |
     shared = np.minimum(observed, field.distribution(winner).mass_at(sample.values))
     if allowances.fixed:
         return min(1.0, float(1 - shared.sum()) + allowances.excess_set())
-    # A fitted h: trust only the K values that agree most, which are K intervals.
-    trusted = np.cumsum(np.sort(shared)[::-1])
-    return min(
-        1.0, float(np.min(1 - trusted + allowances.intervals(np.arange(1.0, len(shared) + 1))))
-    )
+    # A fitted h: trust only the K values that agree most, which are K intervals. When all of p
+    # lies on the lattice, any choice among a row of cells is at most half as many.
+    order = np.argsort(-shared, kind="stable")
+    pieces = np.arange(1.0, len(order) + 1)
+    if field.rounded and field.lattice is not None and (stated or not field.atomic.any()):
+        cells = field.lattice.cell(sample.values[order])
+        span = np.maximum.accumulate(cells) - np.minimum.accumulate(cells) + 1
+        pieces = np.minimum(pieces, np.ceil(span / 2))
+    return min(1.0, float(np.min(1 - np.cumsum(shared[order]) + allowances.intervals(pieces))))
 
 
 def row_certificate(row: Row, allowances: Allowances) -> float:

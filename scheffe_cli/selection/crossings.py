@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scheffe_cli.arrays import Bools, Floats, Ints
-from scheffe_cli.selection.landmarks import sliver
+from scheffe_cli.arrays import Bools, Floats, Ints, sliver
 
 # lead(x, pairs) is log(first / second) at x, for those pairs or, given None, for all of them.
 Lead = Callable[[Floats, Ints | None], Floats]

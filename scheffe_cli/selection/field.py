@@ -13,7 +13,7 @@ from scheffe_cli.distributions.family import Kind
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.samples.lattice import Lattice
 from scheffe_cli.samples.sample import Sample
-from scheffe_cli.samples.snapping import snapped
+from scheffe_cli.samples.snapping import onto_atoms, onto_lattice, snapped
 from scheffe_cli.selection import landmarks
 from scheffe_cli.selection.layer import Layer, Marker
 from scheffe_cli.selection.rounding import as_observed, shared_lattice
@@ -90,10 +90,16 @@ class Field:
 
     def observe(self, sample: Sample) -> Sample:
         """The sample on its lattice, but for values that lie at a candidate's atom."""
-        if sample.lattice is None or sample.lattice.stated:
+        if sample.lattice is not None and sample.lattice.stated:
             return snapped(sample)
-        return snapped(sample, lambda off: np.isin(off, self._all_atoms()) | (not self.rounded))
+        if self.atomic.any() and sample.labels is None:
+            sample = onto_atoms(sample, self._all_atoms)
+        sample = snapped(sample, lambda off: np.isin(off, self._all_atoms) | (not self.rounded))
+        if self.rounded or self.lattice is None:
+            return sample
+        return onto_lattice(sample, self.lattice)
 
+    @cached_property
     def _all_atoms(self) -> Floats:
         tables = (landmarks.at_atoms(batch.part("atoms")).ravel() for batch in self.batches)
         return np.concatenate(list(tables))

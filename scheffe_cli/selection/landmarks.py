@@ -6,7 +6,7 @@ A grid shared by all candidates would step over the narrow ones.
 import numpy as np
 from scipy import special
 
-from scheffe_cli.arrays import Floats, floats
+from scheffe_cli.arrays import Floats, floats, sliver
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.samples.lattice import Lattice
 
@@ -17,11 +17,6 @@ def _levels(*scores: float) -> Floats:
 
 FINE_LEVELS = _levels(*np.arange(1, 17) * 0.1875, 3.25, 3.5, 3.8, 4.2, 4.7, 5.3, 6.1, 7)
 COARSE_LEVELS = _levels(0.5, 1, 1.5, 2.1, 2.8, 3.7, 5, 7)
-
-
-def sliver(x: Floats) -> Floats:
-    """The least useful step from x. Near 0 it leaves room to divide by a scale."""
-    return np.maximum(np.spacing(np.abs(x)), 1e-280)
 
 
 def on_line(density: Distribution, levels: Floats) -> Floats:

@@ -1,6 +1,8 @@
 """Rounding the candidates as the data were rounded."""
 
 from dataclasses import replace
+from decimal import Decimal
+from math import floor
 
 import numpy as np
 
@@ -22,8 +24,14 @@ def shared_lattice(batches: list[Distribution], data: Lattice | None) -> Lattice
         return data
     for batch in batches:
         for term in batch.part("whole").terms:
-            return Lattice(1.0, 0.0 if term.shift is None else round(float(term.shift[0]) % 1, 9))
+            return Lattice(1.0, 0.0 if term.shift is None else _fraction(float(term.shift[0])))
     return None
+
+
+def _fraction(shift: float) -> float:
+    """In decimal, so that -2.3 gives 0.7 and not 0.7000000000000002."""
+    typed = Decimal(repr(shift))
+    return float(typed - floor(typed))
 
 
 def as_observed(
@@ -43,6 +51,9 @@ def as_observed(
             term = _on_points(term, data)
         elif data is not None and (data.stated or term.kind == "continuous"):
             term = replace(term, rounding=data)
+        elif term.kind == "whole" and term.shift is not None:
+            # Its points and the lattice's may differ by noise, which whole cells do not mind.
+            term = replace(term, rounding=shared)
         terms.append(term)
     return Distribution(tuple(terms)), neglected
 
@@ -74,7 +85,7 @@ def _on_points(term: Term, lattice: Lattice) -> Term:
     """Atoms that are on the lattice, or must be rounded to it, at exactly its points."""
     values = term.corners()[-1]
     points = lattice.point(lattice.cell(values))
-    moved = points if lattice.stated else np.where(lattice.holds(values), points, values)
+    moved = points if lattice.stated else np.where(lattice.absorbs(values), points, values)
     return _atoms(moved, term.cdf(values))
 
 

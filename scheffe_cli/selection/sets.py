@@ -60,7 +60,9 @@ class ScheffeSets:
         if self.atoms is not None and self.flips is not None:
             drawn = sample.mass_at(self.atoms)
             mass = mass + (self.flips * drawn).sum(axis=0)
-            pieces = pieces + np.abs(self.flips).sum(axis=0)
+            # Among cells, an atom off the lattice is a hole even where it is not flipped.
+            marked = self.flips != 0 if self.cells is None else np.isfinite(self.atoms)
+            pieces = pieces + marked.sum(axis=0)
         return mass, pieces
 
 
@@ -79,7 +81,7 @@ def scheffe_sets(field: Field, route: Route, first: Ints, second: Ints) -> Schef
                 *_mean_and_sd(sides[0], pairs), *_mean_and_sd(sides[1], pairs)
             )
         else:
-            line = _search(field.densities, sides, pairs, Distribution.logpdf, whole=False)
+            line = _search(field.densities, sides, pairs, Distribution.log_height, whole=False)
         if field.rounded and field.lattice is not None:
             line = _to_whole_cells(line, sides, field.lattice)
         sets = ScheffeSets(_masses(line, sides), line)
