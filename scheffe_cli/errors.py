@@ -12,6 +12,6 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     known = list(choices)
-    if nearest := get_close_matches(word.lower(), known, n=1):
+    if nearest := get_close_matches(word.lower(), known, n=1, cutoff=0.7):
         return f"Did you mean {nearest[0]!r}?"
     return f"Choose from: {', '.join(known[:40])}{', ...' if len(known) > 40 else ''}."

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from scheffe_cli import limits
 from scheffe_cli.distributions.candidates import Candidates
 from scheffe_cli.errors import InputError, suggestion
 from scheffe_cli.inputs.cells import Kind
@@ -45,7 +46,8 @@ def tournament(spec: Spec, method: str, epsilon: float | None) -> Plan:
 
 
 def fit(families: Sequence[str] | None) -> Plan:
-    return Plan("fit", "fit", partial(_fit_families, families), "either", counts_compete=True)
+    names = families.replace(",", " ").split() if isinstance(families, str) else families
+    return Plan("fit", "fit", partial(_fit_families, names), "either", counts_compete=True)
 
 
 def learn_gaussian(method: str, epsilon: float | None) -> Plan:
@@ -55,6 +57,9 @@ def learn_gaussian(method: str, epsilon: float | None) -> Plan:
 
 def learn_mixture(k: int | None, method: str, epsilon: float | None) -> Plan:
     _check_method(method, ["refined", "cover"], epsilon, "cover")
+    if k is not None and k not in range(1, limits.LEARNED_COMPONENTS + 1):
+        raise InputError(f"-k must be from 1 to {limits.LEARNED_COMPONENTS}, not {k}.")
+    k = None if k is None else int(k)
     return Plan("learn-mixture", method, partial(_mixture, k, method, epsilon))
 
 

@@ -61,7 +61,7 @@ class Quantile:
     low: float | None = None
     high: float | None = None
     data: float | None = None
-    """The data's own quantile, given when it lies among the strays that the fit set aside."""
+    """The data's own quantile, given where it lies among strays or clearly differs."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The options that every command shares, checked once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -31,6 +31,8 @@ class Settings:
     def __post_init__(self) -> None:
         require_fraction("--delta", self.delta)
         require_fraction("--max-tv", self.max_tv)
+        if not isinstance(self.quantiles, Iterable):
+            raise InputError(f"quantiles takes a list, as in [{self.quantiles}].")
         for level in self.quantiles:
             require_fraction("each of --quantiles", level)
         if self.seed < 0:

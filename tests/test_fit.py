@@ -162,6 +162,39 @@ def test_a_quantile_among_the_strays_comes_with_the_datas_own(r):
     assert "among the strays" in str(result)
 
 
+def test_a_quantile_that_the_data_contradict_comes_with_their_own(r):
+    x = np.minimum(r.lognormal(3.2, 0.65, 10_000), 60)
+    result = fit(x, families=["triangular"], quantiles=[0.9])
+    assert result.quantiles[0].data == approx(np.quantile(x, 0.9), abs=0.1)
+    assert result.verdict != "good"
+
+
+def test_advice_names_what_would_fit(r):
+    def advice(x):
+        return " ".join(fit(x).notes)
+
+    assert "family: point" in advice(r.exponential(1, 3000) * (r.random(3000) > 0.3))
+    assert "family: point" in advice(r.poisson(9, 3000) * (r.random(3000) > 0.3))
+    assert "categorical" in advice(r.choice([200, 404, 500], 2000, p=[0.9, 0.07, 0.03]))
+    assert "Subtract a constant" in advice(1.7e18 + r.normal(0, 1000, 500))
+    assert advice(r.gamma(3, 2, 3000)) == ""
+
+
+def test_trials_counted_from_one_are_geometric_too(r):
+    found = fit(r.geometric(0.3, 5000)).winner.entry
+    assert (found["family"], found["shift"], found["p"]) == ("geometric", 1, approx(0.3, abs=0.01))
+
+
+def test_intervals_for_a_monotone_winner_cover_on_rounded_data(r):
+    found = [
+        learn_monotone(r.exponential(size=5000).round(1), quantiles=[0.5], bootstrap=200).quantiles[
+            0
+        ]
+        for _ in range(20)
+    ]
+    assert sum(one.low <= np.log(2) <= one.high for one in found) >= 17
+
+
 def test_a_monotone_winner_gets_intervals_for_its_quantiles(r):
     (found,) = learn_monotone(r.exponential(size=20_000), quantiles=[0.9], bootstrap=500).quantiles
     assert found.low < np.log(10) < found.high < found.low + 0.12

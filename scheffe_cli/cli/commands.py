@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from scheffe_cli.cli.options import Learning, Radius, Spec, reads_samples
+from scheffe_cli.cli.options import FLAG, Learning, Radius, Spec, reads_samples
 
 if TYPE_CHECKING:
     from scheffe_cli.plans import Plan
@@ -25,7 +25,7 @@ def fit(
     """
     from scheffe_cli import plans
 
-    return plans.fit(None if families is None else families.replace(",", " ").split())
+    return plans.fit(families)
 
 
 @reads_samples
@@ -99,7 +99,9 @@ def learn_mixture(
 
 @reads_samples
 def learn_monotone(
-    increasing: Annotated[bool, Option("--increasing", help="The density rises.")] = False,
+    increasing: Annotated[
+        bool, Option("--increasing", metavar=FLAG, help="The density rises.")
+    ] = False,
     low: Annotated[
         float | None, Option(metavar="X", help="Where it starts. Default: estimate.")
     ] = None,

@@ -15,7 +15,7 @@ from scheffe_cli.report.data import json_line
 from scheffe_cli.report.figure import figure_format, save_figure
 from scheffe_cli.report.files import write_whole
 from scheffe_cli.report.spec import spec_text
-from scheffe_cli.report.words import quoted
+from scheffe_cli.report.words import BLANK, quoted
 from scheffe_cli.result import Result
 from scheffe_cli.road.run import run
 from scheffe_cli.samples.sample import Sample
@@ -61,7 +61,7 @@ def _one(result: Result, options: Shared) -> int:
 
 
 def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) -> int:
-    from scheffe_cli.report.text import group_summary, group_table
+    from scheffe_cli.report.groups import group_summary, group_table
 
     kept, lines, rows, messages, statuses = [], [], [], [], set()
     for name, outcome in outcomes:
@@ -93,7 +93,7 @@ def _write_files(results: list[Result], options: Shared) -> None:
     if options.plot is not None and results:
         save_figure(results, options.plot)
     entries = [
-        result.winner.entry | ({} if result.group is None else {"name": result.group or "(blank)"})
+        result.winner.entry | ({} if result.group is None else {"name": result.group or BLANK})
         for result in results
         if result.winner is not None
     ]

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from scheffe_cli.plans import Plan
 
 _DATA, _FILE, _OUTPUT, _GATES = "Data", "Ambiguous files", "Output", "Gates"
+# Without a metavar, the help shows a flag as if it took a value.
+FLAG = " "
 
 Spec = Annotated[Path, Option("--spec", metavar="FILE", help="The candidates, in YAML.")]
 Delta = Annotated[
@@ -24,7 +26,9 @@ Delta = Annotated[
 Seed = Annotated[
     int, Option(metavar="N", help="Seed for all that is random.", rich_help_panel=_OUTPUT)
 ]
-Json = Annotated[bool, Option("--json", help="Print JSON on one line.", rich_help_panel=_OUTPUT)]
+Json = Annotated[
+    bool, Option("--json", metavar=FLAG, help="Print JSON on one line.", rich_help_panel=_OUTPUT)
+]
 Learning = Annotated[
     Literal["refined", "cover"],
     Option(help="refined is the most accurate; cover is the textbook algorithm."),
@@ -35,7 +39,7 @@ Radius = Annotated[
 ]
 
 
-def _option(panel: str, metavar: str | None, text: str, *names: str) -> Any:
+def _option(panel: str, metavar: str, text: str, *names: str) -> Any:
     return Option(*names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
 
 
@@ -46,7 +50,7 @@ class Shared:
     samples: Annotated[
         Path | None,
         Argument(
-            metavar="[SAMPLES]",
+            metavar="SAMPLES",
             help="A CSV or Parquet file; - or nothing for standard input.",
             show_default=False,
         ),
@@ -66,14 +70,14 @@ class Shared:
     delimiter: Annotated[
         str | None, _option(_FILE, "TEXT", "One character, tab, or whitespace.")
     ] = None
-    decimal_comma: Annotated[bool, _option(_FILE, None, "Read 1,5 as 1.5.", "--decimal-comma")] = (
+    decimal_comma: Annotated[bool, _option(_FILE, FLAG, "Read 1,5 as 1.5.", "--decimal-comma")] = (
         False
     )
     skip: Annotated[int | None, _option(_FILE, "N", "Skip this many lines first.")] = None
     encoding: Annotated[str | None, _option(_FILE, "NAME", "Such as utf-16 or cp1252.")] = None
     header: Annotated[
         bool | None,
-        _option(_FILE, None, "Whether the first row names the columns.", "--header/--no-header"),
+        _option(_FILE, FLAG, "Whether the first row names the columns.", "--header/--no-header"),
     ] = None
     json: Json = False
     save: Annotated[Path | None, _option(_OUTPUT, "FILE", "Write the winner as a spec.")] = None

@@ -57,8 +57,16 @@ def _with_loose_ends(
 
 
 def resampled_quantiles(
-    sample: Sample, levels: Floats, resamples: int, random: np.random.Generator
+    sample: Sample, levels: Floats, resamples: int, random: np.random.Generator, *, spread: bool
 ) -> Floats:
-    """The data's own quantiles in each resample, shaped (levels, resamples)."""
+    """The data's own quantiles in each resample, shaped (levels, resamples).
+
+    With `spread`, the draws that were rounded to one value lie evenly across its cell.
+    """
     ranks = np.clip(np.ceil(levels * sample.n), 1, sample.n)[:, None]
-    return sample.quantile(random.beta(ranks, sample.n + 1 - ranks, (len(levels), resamples)))
+    shares = random.beta(ranks, sample.n + 1 - ranks, (len(levels), resamples))
+    values = sample.quantile(shares)
+    if not spread or sample.lattice is None:
+        return values
+    across = (shares - sample.below(values)) / sample.mass_at(values)
+    return values + (across - 0.5) * sample.lattice.step

@@ -8,6 +8,7 @@ import numpy as np
 
 from scheffe_cli import limits
 from scheffe_cli.distributions.candidates import Candidates, Entry
+from scheffe_cli.distributions.counts import Geometric
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.distributions.registry import NAMED_FAMILIES, family_named
@@ -35,7 +36,11 @@ def templates_for(sample: Sample, names: Sequence[str] | None) -> Candidates:
             )
         if sample.labels is not None and not issubclass(family, Categorical):
             raise InputError(f"the column holds labels, and {family.name} is for numbers.")
-    entries = (Entry(_template(family), family.name) for family in dict.fromkeys(families))
+    entries = [Entry(_template(family), family.name) for family in dict.fromkeys(families)]
+    if names is None and Geometric in families and sample.values[0] == 1:
+        # Trials up to a success are counted as often as the failures before it.
+        from_one = _template(Geometric).with_values(shift=np.ones(1))
+        entries.append(Entry(from_one, "geometric(shift=1)"))
     return Candidates(entries, sample.labels)
 
 

@@ -84,8 +84,6 @@ def mixture_by_cover(
     """
     notes = [] if k is not None else ["Without -k, --method cover takes 2 components."]
     most = 2 if k is None else k
-    if not 1 <= most <= limits.LEARNED_COMPONENTS:
-        raise InputError(f"-k must be from 1 to {limits.LEARNED_COMPONENTS}, not {most}.")
     if most == 1:
         return _one_normal(sample, epsilon, delta, seed, partial(mixtures_of, k=1, m=1))
     require_distinct(sample, 2 * most, f"a mixture of {most} normals")

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from scheffe_cli import limits
-from scheffe_cli.errors import InputError
 from scheffe_cli.learning.entrants import Entrants, Witness
 from scheffe_cli.learning.fitter import Fit, judge
 from scheffe_cli.learning.gaussian import require_distinct
@@ -23,8 +22,6 @@ _ITERATIONS = 60
 
 def learn_mixture(sample: Sample, k: int | None = None) -> Entrants:
     """The best fits with k components; without k, the best fit of each likely number."""
-    if k is not None and not 1 <= k <= limits.LEARNED_COMPONENTS:
-        raise InputError(f"-k must be from 1 to {limits.LEARNED_COMPONENTS}, not {k}.")
     require_distinct(sample, 2 * (k or 1), f"a mixture of {_plural(k or 1, 'normal')}")
     frame = Frame.of(sample)
     ranked = search(frame, k)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from scheffe_cli.report.words import above, below, number, percent, plain, quoted, roughly
 from scheffe_cli.result import Miss, Result
 from scheffe_cli.samples.sample import Sample
@@ -64,8 +66,10 @@ def stray(result: Result, digits: int) -> str:
     )
 
 
-def miss(found: Miss, digits: int) -> str:
+def miss(found: Miss, sample: Sample, digits: int) -> str:
     low, high = (None if end is None else number(end, digits) for end in (found.low, found.high))
+    if found.low is not None and sample.mass_at(edge := np.nextafter([found.low], -np.inf))[0]:
+        low = f"just above {number(edge[0], digits)}"
     if found.label is not None:
         where = f"of {quoted(found.label)}"
     elif low is None or high is None:
@@ -98,7 +102,7 @@ def _distance(lower: float, upper: float | None, margin: float) -> str:
         return f"The winner is {least}at most {above(upper)} from the truth."
     if lower:
         return f"The winner is at least {below(lower)} from the truth."
-    return f"The winner is not ruled out; chance alone allows {_limit(margin)} on an interval."
+    return f"The winner is not ruled out. Sampling error on a range of values: {_limit(margin)}."
 
 
 def _certificate(result: Result, certificate: float) -> str:

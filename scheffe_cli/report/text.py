@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from scheffe_cli.errors import InputError
 from scheffe_cli.report import sentences
 from scheffe_cli.report.parameters import digits_for, location_digits, stated
 from scheffe_cli.report.picture import picture
@@ -15,7 +14,6 @@ from scheffe_cli.report.words import (
     WIDTH,
     Line,
     Style,
-    below_in_table,
     columns,
     number,
     plain,
@@ -36,7 +34,9 @@ def report(result: Result) -> list[Line]:
         lines += [_GAP, *picture(result.scene)]
         if result.miss is not None and abs(result.miss.expected - result.miss.observed) > 1e-9:
             lines += wrapped(
-                f"Largest miss: {sentences.miss(result.miss, digits)}", first="  ", rest="    "
+                f"Largest miss: {sentences.miss(result.miss, result.scene.sample, digits)}",
+                first="  ",
+                rest="    ",
             )
     lines += [_GAP, *win_table(result), _GAP]
     confidence = f"{100 * result.bounds.confidence:.10g}%"
@@ -103,9 +103,12 @@ def _estimates(result: Result, digits: int, confidence: str) -> Iterator[Line]:
     text = columns([["Estimates", "", interval, ""], *([f"  {row[0]}", *row[1:]] for row in rows)])
     yield from [Line(text[0], "bold"), *map(Line, text[1:])]
     if any(row[3] for row in rows):
-        warning = (
-            "This quantile lies among the strays, which the winner leaves out: trust the data's."
-        )
+        if result.stray is not None and result.stray.share:
+            warning = (
+                "This lies among the strays or is moved by them, and the winner leaves them out."
+            )
+        else:
+            warning = "The data's own quantile clearly differs from the winner's."
         yield from wrapped(warning, "yellow", first="  * ", rest="    ")
 
 
@@ -116,35 +119,3 @@ def _failures(failed: Mapping[str, str]) -> Iterator[str]:
     if by_reason:
         listed = "; ".join(f"{', '.join(names)} ({reason})" for reason, names in by_reason.items())
         yield f"Not fitted: {listed}."
-
-
-def group_summary(name: str, outcome: Result | InputError) -> list[str]:
-    """One group's row: its name, size, verdict, lower bound and winner."""
-    if isinstance(outcome, InputError):
-        return [plain(name, 20), "", "error", "", plain(str(outcome))]
-    digits, lower = location_digits(outcome.scene.sample), outcome.bounds.tv_lower
-    winner = "none"
-    if outcome.winner is not None:
-        winner = (
-            stated(outcome.winner.entry, digits) if outcome.fitted else plain(outcome.winner.name)
-        )
-    extras = [
-        f"p{100 * q.p:.10g}={number(q.value, digits)}"
-        + (f" (data: {number(q.data, digits)})" if q.data is not None else "")
-        for q in outcome.quantiles
-    ]
-    extras += [f"{len(outcome.tied):,} tied"] * bool(outcome.tied)
-    if outcome.stray is not None and outcome.stray.share:
-        extras.append(f"{outcome.stray.share:.1%} stray")
-    size, bound = f"{outcome.scene.sample.n:,}", "" if lower is None else below_in_table(lower)
-    return [plain(name, 20), size, outcome.verdict or "", bound, "; ".join([winner, *extras])]
-
-
-def group_table(rows: list[list[str]]) -> list[Line]:
-    header = ["Group", "n", "fit", "TV ≥", "winner"]
-    aligned = columns([[*row[:-1], "|"] for row in (header, *rows)])
-    lines = []
-    for start, row in zip(aligned, (header, *rows), strict=True):
-        style: Style = "bold" if row is header else "red" if row[2] in ("poor", "error") else ""
-        lines += wrapped(row[-1], style, first=start[:-1], rest=" " * (len(start) - 1))
-    return lines

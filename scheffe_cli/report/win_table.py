@@ -1,10 +1,19 @@
 """The win table as text."""
 
-from scheffe_cli.report.words import WIDTH, Line, below_in_table, columns, plain
+from scheffe_cli.report.words import WIDTH, Line, below_in_table, columns, plain, wrapped
 from scheffe_cli.result import Result, Standing
 
 _MOST_ROWS = 10
 _ROWS_OF_A_LONG_TABLE = 5
+_MATCH = "Of two, the nearer to the data wins their match; score is the worst miss in a match. "
+_LOWEST = "The lowest score wins overall."
+_PICKS = dict.fromkeys(
+    ["fit", "refined"], "Fits rank by likelihood, less a price for complexity."
+) | {
+    "round-robin": "The most wins decide.",
+    "never-loses": "The winner may not have lost.",
+    "ties": "",
+}
 
 
 def win_table(result: Result) -> list[Line]:
@@ -45,12 +54,7 @@ def win_table(result: Result) -> list[Line]:
         among = f", the finalists of {result.candidates:,}" * (result.candidates > len(table))
         lines.append(Line(f"   … of {len(table):,} rows{among}; --json lists them all.", "dim"))
     if len(table) > 1:
-        lines.append(
-            Line(
-                "   score: the most probability it claims in a match beyond what the data show",
-                "dim",
-            )
-        )
+        lines += wrapped(_MATCH + _PICKS.get(result.method, _LOWEST), "dim", "   ", "   ")
     return lines
 
 

@@ -4,6 +4,8 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Literal, NamedTuple
 
 WIDTH = 80
+BLANK = "(blank)"
+"""The name of the group whose cell is empty."""
 
 
 Style = Literal["", "bold", "dim", "green", "yellow", "red", "cyan"]

@@ -18,6 +18,7 @@ from scheffe_cli.selection.field import Field
 _POINTS_FOR_TABLE = 40_000
 _POINTS_FOR_RIVALS = 192
 _POINTS_FOR_WINNER = 8192
+_ROWS_SHOWN = 10
 _POINTS_FOR_WITNESS = 32_768
 
 
@@ -46,10 +47,13 @@ def prove(played: Played) -> Proofs:
     )
     rivals = bounds.interval_lower(table.thinned(_POINTS_FOR_RIVALS), allowances)
     lower[: len(top)] = np.maximum(lower[: len(top)], rivals)
-    leader = table.columns(np.arange(1))
+    # The winner gets a closer look; with ties, whose fine detail counts, so do the rows beside it.
+    close = top[: _ROWS_SHOWN if len(arena.sample.values) < arena.sample.n else 1]
+    found = table.columns(np.arange(len(close)))
     if points < min(len(arena.sample.values), _POINTS_FOR_WINNER):
-        leader = Discrepancy.of(field.entire.lineup(top[:1]), arena.sample, _POINTS_FOR_WINNER)
-    lower[0] = max(lower[0], bounds.interval_lower(leader, allowances)[0])
+        found = Discrepancy.of(field.entire.lineup(close), arena.sample, _POINTS_FOR_WINNER)
+    lower[: len(close)] = np.maximum(lower[: len(close)], bounds.interval_lower(found, allowances))
+    leader = found.columns(np.arange(1))
 
     members, back = np.sort(ranking), _ranks(ranking)
     outside = bounds.share_outside(arena, members)[back]

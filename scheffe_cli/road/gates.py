@@ -5,7 +5,7 @@ from math import ceil
 import numpy as np
 
 from scheffe_cli.errors import InputError, suggestion
-from scheffe_cli.report.words import below, quoted, roughly
+from scheffe_cli.report.words import below, percent, quoted, roughly
 from scheffe_cli.result import Gate
 from scheffe_cli.road.play import Played
 from scheffe_cli.selection.bounds import Bounds
@@ -28,9 +28,9 @@ def _max_tv(played: Played, bounds: Bounds, limit: float) -> Gate:
     name = quoted(played.entrants.candidates.name(played.leader))
     option, allowances = f"--max-tv {limit:g}", played.allowances
     if bounds.tv_lower is not None and bounds.tv_lower > limit:
-        return Gate(
-            1, f"{option} failed: {name} is at least {below(bounds.tv_lower)} from the truth."
-        )
+        strays = f", counting the {percent(played.stray)} of strays" * bool(played.stray)
+        distance = f"at least {below(bounds.tv_lower)} from the truth{strays}"
+        return Gate(1, f"{option} failed: {name} is {distance}.")
     if bounds.margin > limit / 2:
         needed = allowances.samples_for_margin(limit / 2)
         remedy = "no number would do" if needed is None else f"about {roughly(needed)} would do"

@@ -48,6 +48,11 @@ class Played:
     def scores(self) -> Floats:
         return self.contest.standings.score[self.contest.order]
 
+    @property
+    def stray(self) -> float:
+        """The share of the data that the winner's fit set aside."""
+        return self.fits[0].stray.share if self.fits else 0.0
+
     def whole_row(self, index: int) -> tuple[Ints, Row]:
         rivals = np.delete(np.arange(self.arena.field.size), index)
         return rivals, self.arena.row(index, rivals)

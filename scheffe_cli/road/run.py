@@ -5,6 +5,7 @@ import numpy as np
 from scheffe_cli.plans import Plan
 from scheffe_cli.result import Result, Scene
 from scheffe_cli.road import diagnosis
+from scheffe_cli.road.advice import advice
 from scheffe_cli.road.bound import prove
 from scheffe_cli.road.gates import check_gates
 from scheffe_cli.road.play import Played, play
@@ -48,7 +49,7 @@ def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None
         quantiles=estimates.quantiles,
         intervals=estimates.intervals,
         gates=gates,
-        notes=(*diagnosis.advice(plan.command, played, proofs, verdict), *estimates.notes),
+        notes=(*advice(plan.command, played, proofs, verdict), *estimates.notes),
         group=group,
     )
 

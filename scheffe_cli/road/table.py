@@ -12,6 +12,8 @@ from scheffe_cli.selection.round_robin import outcomes
 
 _MOST_LISTED = 50
 _BIC_TIE = 6.0
+# Two that need this many times the samples to be told apart are the same for any purpose.
+_HOPELESS = 10_000
 
 
 def win_table(played: Played, proofs: Proofs) -> tuple[Standing, ...]:
@@ -86,7 +88,7 @@ def ties(played: Played, table: tuple[Standing, ...]) -> tuple[tuple[str, ...], 
     n = played.allowances.n
     # BIC parts two fits at 6 <= 2 n KL, and Pinsker's inequality has KL >= 2 TV².
     needed = _BIC_TIE / (4 * apart**2) if played.fits else n * (2 * allowance[tied][0] / apart) ** 2
-    return names, ceil(max(needed, 2 * n))
+    return names, ceil(max(needed, 2 * n)) if needed < _HOPELESS * n else None
 
 
 def _close_in_bic(played: Played, table: tuple[Standing, ...], rank: int) -> bool:

@@ -43,7 +43,8 @@ def uncertainty(played: Played, winner: Winner | None, settings: Settings) -> Un
         if len(levels):
             spans = [_span(draws, ends) for draws in models.distribution().ppf(levels[:, None])]
     elif resamples and fit is not None:
-        draws = resampled_quantiles(sample, levels, resamples, random)
+        spread = winner.model.family.kind == "continuous"
+        draws = resampled_quantiles(sample, levels, resamples, random, spread=spread)
         spans = [_span(row, ends, value) for row, value in zip(draws, values, strict=True)]
         if winner.model.family.name == "categorical":
             shares = winner.model.values["probs"][0]
@@ -55,7 +56,7 @@ def uncertainty(played: Played, winner: Winner | None, settings: Settings) -> Un
             )
     elif resamples:
         notes.append("The winner's parameters were not fitted, so --bootstrap has nothing to vary.")
-    own = _among_strays(sample, played.fits[0] if played.fits else fit, levels, values)
+    own = _own_quantiles(sample, played.fits[0] if played.fits else fit, levels, values)
     rows = zip(levels.tolist(), values.tolist(), spans, own, strict=True)
     quantiles = tuple(Quantile(p, value, low, high, data) for p, value, (low, high), data in rows)
     return Uncertainty(quantiles, intervals, tuple(notes))
@@ -90,12 +91,15 @@ def _paths(model: Model, path: str) -> Iterator[str]:
         yield from _paths(component, f"{path}{at}.")
 
 
-def _among_strays(
+def _own_quantiles(
     sample: Sample, fit: Fit | None, levels: Floats, values: Floats
 ) -> list[float | None]:
-    """The data's own quantile wherever it, or the winner's, lies in a stretch set aside."""
-    ranges = () if fit is None else fit.stray.ranges
-    return [
-        own if any(low <= own <= high or low <= value <= high for low, high in ranges) else None
-        for own, value in zip(sample.quantile(levels).tolist(), values.tolist(), strict=True)
-    ]
+    """The data's own quantile wherever the winner's would mislead: among the strays, or where the
+    share of the data beyond it is clearly not the share asked for."""
+    own, half = sample.quantile(levels), 0.0 if sample.lattice is None else sample.lattice.step / 2
+    off = np.maximum(sample.below(values - half) - levels, levels - sample.cdf(values + half))
+    tail = np.minimum(levels, 1 - levels)
+    misleads = off > np.maximum(tail / 5, 3 * np.sqrt(tail / sample.n) + 1 / sample.n)
+    for low, high in () if fit is None else fit.stray.ranges:
+        misleads |= ((low <= own) & (own <= high)) | ((low <= values) & (values <= high))
+    return [value if shown else None for value, shown in zip(own.tolist(), misleads, strict=True)]

@@ -1,6 +1,6 @@
 """How far candidates are from the sample on unions of intervals. This needs no rival."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -39,6 +39,20 @@ class Discrepancy:
         kept = np.unique(np.linspace(0, len(self.points) - 1, size).astype(np.int64))
         rows = np.r_[0, (2 * kept[:, None] + np.arange(1, 3)).ravel(), -1]
         return Discrepancy(self.points[kept], self.observed[rows], self.expected[rows])
+
+    def without(self, ranges: Iterable[tuple[float, float]]) -> "Discrepancy":
+        """The same for the draws outside these ranges, and the candidates given that."""
+        points = self.points.repeat(2)
+        starts, stops = np.r_[points[0], points], np.r_[points, points[-1]]
+        kept = np.ones((len(starts), 1), dtype=bool)
+        for low, high in ranges:
+            kept[(starts >= low) & (stops <= high)] = False
+
+        def rest(cdf: Floats) -> Floats:
+            summed = np.r_[cdf[:1], np.cumsum(np.diff(cdf, axis=0) * kept, axis=0)]
+            return np.asarray(summed / np.maximum(summed[-1], 1e-300))
+
+        return Discrepancy(self.points, rest(self.observed), rest(self.expected))
 
     def columns(self, chosen: Ints) -> "Discrepancy":
         return Discrepancy(self.points, self.observed, self.expected[:, chosen])

@@ -1,0 +1,64 @@
+"""The summary table of --by."""
+
+from collections.abc import Iterator
+
+from scheffe_cli.errors import InputError
+from scheffe_cli.report.parameters import location_digits, stated
+from scheffe_cli.report.words import (
+    BLANK,
+    Line,
+    Style,
+    below_in_table,
+    columns,
+    number,
+    percent,
+    plain,
+    wrapped,
+)
+from scheffe_cli.result import Result
+
+
+def group_summary(name: str, outcome: Result | InputError) -> list[str]:
+    """One group's row: its name, size, verdict, lower bound and findings."""
+    name = plain(name or BLANK, 20)
+    if isinstance(outcome, InputError):
+        return [name, "", "error", "", plain(str(outcome))]
+    lower = outcome.bounds.tv_lower
+    size, bound = f"{outcome.scene.sample.n:,}", "" if lower is None else below_in_table(lower)
+    return [name, size, outcome.verdict or "", bound, "; ".join(_findings(outcome))]
+
+
+def _findings(result: Result) -> Iterator[str]:
+    sample, winner = result.scene.sample, result.winner
+    digits = location_digits(sample)
+
+    def span(low: float, high: float) -> str:
+        return f"{number(low, digits)} to {number(high, digits)}"
+
+    if winner is None:
+        yield "none"
+    else:
+        yield stated(winner.entry, digits) if result.fitted else plain(winner.name)
+    yield from (f"{key} {span(*ends)}" for key, ends in result.intervals.items())
+    for q in result.quantiles:
+        interval = "" if q.low is None or q.high is None else f" ({span(q.low, q.high)})"
+        own = "" if q.data is None else f", but {number(q.data, digits)} in the data"
+        yield f"p{100 * q.p:.10g}={number(q.value, digits)}{interval}{own}"
+    if result.tied:
+        yield f"{len(result.tied):,} tied"
+    if result.stray is not None and result.stray.share:
+        yield f"{percent(result.stray.share)} stray"
+    if sample.missing:
+        yield f"{sample.missing:,} missing"
+    if sample.lattice is not None:
+        yield f"rounded to {sample.lattice.step:.6g}"
+
+
+def group_table(rows: list[list[str]]) -> list[Line]:
+    header = ["Group", "n", "fit", "TV ≥", "winner"]
+    aligned = columns([[*row[:-1], "|"] for row in (header, *rows)])
+    lines = []
+    for start, row in zip(aligned, (header, *rows), strict=True):
+        style: Style = "bold" if row is header else "red" if row[2] in ("poor", "error") else ""
+        lines += wrapped(row[-1], style, first=start[:-1], rest=" " * (len(start) - 1))
+    return lines
