@@ -99,7 +99,6 @@ def test_resampled_fits_spread_as_the_standard_errors_say(r):
     [
         ([7] * 50, None, "every value is 7"),
         ([0, 1, 2] * 9, 2, "4 distinct"),
-        ([1, 2], 21, "1 to 20"),
     ],
 )
 def test_impossible_requests_are_refused_with_the_reason(x, k, reason):

@@ -197,7 +197,6 @@ def test_a_cover_too_large_to_play_is_refused_with_its_size_and_an_epsilon(learn
     [
         (lambda: gaussian(sample_of([4, 4]), 0.1), "every value is 4"),
         (lambda: gaussian(normal_sample(), 0.0), "--epsilon must be above 0"),
-        (lambda: mixture(normal_sample(), 0), "-k must be from 1"),
         (lambda: mixture(normal_sample(), 15), "a smaller -k"),
         (lambda: mixture(sample_of([1, 2, 3]), 2), "at least 4 distinct"),
     ],

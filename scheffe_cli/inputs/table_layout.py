@@ -190,7 +190,7 @@ def _has_decimal_commas(cells: list[str], options: TableOptions) -> bool:
 def _hint(line: str, first: list[str]) -> str:
     """Another reading of the first line, for when its columns are not the ones expected."""
     if len(first) > 1 and is_number(line):
-        return f" If {quoted(line)} is one number, use --decimal-comma."
+        return f" If {quoted(line)} is one number, use --decimal-comma, or remove separators."
     if len(first) == 1 and len(line.split()) > 1:
         return " For aligned columns use --delimiter whitespace; to pass a title, --skip N."
     return ""

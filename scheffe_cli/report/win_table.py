@@ -34,12 +34,12 @@ def win_table(result: Result) -> list[Line]:
         chosen = slice(None) if result.method == "fit" else slice(2, 3)
         header += ["log-lik", "AIC", "BIC", "KS"][chosen]
         rows = [cells + _criteria(row)[chosen] for cells, row in zip(rows, shown, strict=True)]
-    grid = _grid(result) if 1 < len(table) <= _MOST_ROWS else []
-    beside = bool(grid) and len(columns([header, *rows], 0)[0]) + len(grid[0]) + 22 <= WIDTH
-    if beside:
-        header, rows = (
-            [*header, grid[0]],
-            [[*row, cells] for row, cells in zip(rows, grid[1:], strict=True)],
+    if 1 < len(table) <= _MOST_ROWS:
+        # Beside the criteria there is room only for a tight grid, which also tells the wins.
+        tight = result.method == "fit"
+        grid = _grid(result, "" if tight else " ")
+        header, *rows = (
+            [*row[2 * tight :], cells] for row, cells in zip([header, *rows], grid, strict=True)
         )
     room = max(WIDTH - len(columns([header, *rows], 0)[0]) - 6, 10)
     names = [f"{rank:>2} {plain(row.name, room)}" for rank, row in enumerate(shown, start=1)]
@@ -47,9 +47,6 @@ def win_table(result: Result) -> list[Line]:
         [["Win table", *header], *([name, *row] for name, row in zip(names, rows, strict=True))]
     )
     lines = [Line(text[0], "bold"), *map(Line, text[1:])]
-    if grid and not beside:
-        apart = columns([["Matches", grid[0]], *map(list, zip(names, grid[1:], strict=True))])
-        lines += [Line(apart[0], "bold"), *map(Line, apart[1:])]
     if len(shown) < len(table):
         among = f", the finalists of {result.candidates:,}" * (result.candidates > len(table))
         lines.append(Line(f"   … of {len(table):,} rows{among}; --json lists them all.", "dim"))
@@ -76,7 +73,7 @@ def _figure(value: float | None) -> str:
     )
 
 
-def _grid(result: Result) -> list[str]:
+def _grid(result: Result, gap: str) -> list[str]:
     """A header of ranks, then for each row its result against each of them."""
     winners = {frozenset((match.first, match.second)): match.winner for match in result.matches}
     names = [row.name for row in result.table]
@@ -85,11 +82,6 @@ def _grid(result: Result) -> list[str]:
         winner = winners.get(frozenset((name, rival)))
         return "·" if name == rival else "=" if winner is None else "W" if winner == name else "L"
 
-    ranks = [str(rank) for rank in range(1, len(names) + 1)]
-    return ["v " + " ".join(ranks)] + [
-        "  "
-        + " ".join(
-            cell(name, rival).rjust(len(rank)) for rival, rank in zip(names, ranks, strict=True)
-        )
-        for name in names
-    ]
+    ranks = [str(rank % 10) for rank in range(1, len(names) + 1)]
+    rows = [gap.join(cell(name, rival) for rival in names) for name in names]
+    return [f"v {gap.join(ranks)}", *rows]

@@ -57,7 +57,9 @@ class Lattice:
     def absorbs(self, x: Floats) -> Bools:
         """Whether x is a noisy copy of a point. One whole number is never a copy of another."""
         point = self.point(self.cell(x))
-        return self.holds(x) & ((x == point) | (x != np.rint(x)) | (point != np.rint(point)))
+        return np.asarray(
+            self.holds(x) & ((x == point) | (x != np.rint(x)) | (point != np.rint(point)))
+        )
 
     @cached_property
     def _as_fractions(self) -> tuple[float, float, float]:

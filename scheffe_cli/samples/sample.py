@@ -58,7 +58,9 @@ class Sample:
 
     def grain(self, x: Floats) -> Floats:
         """The spacing at x of that kind of float."""
-        return np.nan_to_num(np.spacing(np.abs(x).astype(self.storage))).astype(np.float64)
+        return np.asarray(
+            np.nan_to_num(np.spacing(np.abs(x).astype(self.storage))).astype(np.float64)
+        )
 
     def cdf(self, x: Floats) -> Floats:
         """The share of draws at or below x."""

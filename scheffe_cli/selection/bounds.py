@@ -52,7 +52,7 @@ def interval_lower(discrepancy: Discrepancy, allowances: Allowances) -> Floats:
         if (hoped - epsilons[done + more - 1] <= lower).all():
             break
         previous = norm
-    return np.maximum(np.maximum(lower, ceiling - allowances.intervals(runs)), 0)
+    return np.asarray(np.maximum(np.maximum(lower, ceiling - allowances.intervals(runs)), 0))
 
 
 def share_outside(arena: Arena, members: Ints) -> Floats:

@@ -26,6 +26,7 @@ from scheffe_cli.report.figure.style import (
     shortened,
 )
 from scheffe_cli.report.histogram import histogram
+from scheffe_cli.report.words import BLANK
 from scheffe_cli.result import Result
 
 MOST_PANELS = 24
@@ -185,7 +186,7 @@ def _small_multiples(every_result: Sequence[Result]) -> Figure:
 
 
 def _group_panel(page: _Page, result: Result, left: float, width: float, height: float) -> None:
-    name = shortened(result.group or "(blank)", width, NORMAL, bold=True)
+    name = shortened(result.group or BLANK, width, NORMAL, bold=True)
     page.text(left, name, NORMAL, weight="bold")
     winner, facts = captions.group_lines(result, width)
     page.text(left, shortened(winner, width, SMALL), SMALL)
