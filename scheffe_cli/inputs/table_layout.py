@@ -1,11 +1,13 @@
-"""Where a text table starts and how its rows split, by fixed rules on its first lines.
+"""Where a text table starts and whether it has a header, and which columns are meant.
 
 duckdb's own guesses drop rows and split decimal commas without a word, so it is told everything.
 A wrong answer here shows up as a ragged row or a bad cell; where it would not, we ask.
 """
 
+import csv
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -24,8 +26,10 @@ from scheffe_cli.inputs.table_source import records
 
 # In order of preference: commas are often found inside cells, and tabs hardly ever.
 DELIMITERS = "\t;,|"
+_QUOTED = re.compile(r'"[^"]*"')
 _TITLE_LINES = 1000
 _ROWS_LOOKED_AT = 300
+_LINE_LOOKED_AT = 20_000
 _GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
 Rows = list[list[str]]
@@ -72,16 +76,20 @@ def _rows(lines: list[str], delimiter: str, count: int) -> Rows:
 
 
 def _delimiter(lines: list[str], options: TableOptions) -> str:
-    """The first delimiter that splits the first row, or in a lone column any row."""
+    """By Python's sniffer, which can be told to prefer semicolons to commas; duckdb's cannot."""
     if options.separator is not None:
         return options.separator
-    widths = {mark: [len(row) for row in _rows(lines, mark, 5)] for mark in DELIMITERS}
-    if options.decimal_comma and (widths[","][0] == 1 or is_number(lines[0].strip())):
-        del widths[","]
-    splitting = [mark for mark in widths if widths[mark][0] > 1]
-    even = [mark for mark in splitting if len(set(widths[mark])) == 1]
-    ragged = [mark for mark in widths if max(widths[mark]) > 1]
-    return (even or splitting or ragged or ["," if "," in widths else ";"])[0]
+    is_lone_number = "," not in lines[0] or is_number(lines[0].strip())
+    marks = DELIMITERS.replace(",", "") if options.decimal_comma and is_lone_number else DELIMITERS
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(marks)
+    # Marks inside quotes split nothing.
+    rows = [row[:_LINE_LOOKED_AT] for row in _QUOTED.sub("x", "".join(lines[:20])).splitlines()]
+    rows = [row.replace("'", "") for row in rows if row.strip()]
+    for count in (5, 1):
+        with suppress(csv.Error):
+            return sniffer.sniff("\n".join(rows[:count]), marks).delimiter
+    return next((mark for mark in marks if mark in "".join(rows[:5])), "," if "," in marks else ";")
 
 
 def _first_row(lines: list[str], options: TableOptions, kind: Kind) -> tuple[int, str]:
