@@ -13,7 +13,7 @@ from scipy import optimize, special, stats
 from benchmarks.measures import markdown
 from scheffe_cli import plans
 from scheffe_cli.inputs.memory import sample_from
-from scheffe_cli.learning import lectures
+from scheffe_cli.learning import textbook
 from scheffe_cli.road.bound import prove
 from scheffe_cli.road.play import play
 from scheffe_cli.settings import Settings
@@ -175,7 +175,7 @@ def slacks(subject, scenario, seed, delta=0.05):
     step = _STEP if scenario == "rounded" or subject == "learn-monotone cover" else 0
     x = np.round(x / step) * step if step else x
     sample = sample_from(x, resolution=step if step and seed % 2 else None)
-    with patch.object(lectures, "_MIXTURE_BUDGET", _SMALL_COVER):
+    with patch.object(textbook, "_MIXTURE_BUDGET", _SMALL_COVER):
         played = play(plan, sample, Settings(delta=delta, seed=seed))
     bounds = prove(played).bounds
 

@@ -76,7 +76,7 @@ def _awkward_inputs(random, scale):
                 "family": "scipy.skewnorm",
                 "a": grid(1, 8, 10),
                 "loc": grid(0, 3, 10),
-                "scale": grid(5.5, 7, round(10 * scale)) if scale == 1 else 5.5,
+                "scale": np.linspace(5.5, 7, round(10 * scale)).tolist(),
             }
         ],
     )
@@ -112,11 +112,8 @@ def _awkward_inputs(random, scale):
         for shape, size in random.uniform(1, 5, (round(10**4 * scale), 2)).tolist()
     ]
     yield "a written-out spec of 10^4 gammas", skewed, written
-    yield (
-        "10^4 candidates, all equally far",
-        skewed,
-        [{"family": "normal", "mean": grid(100, 10**6 * scale, round(10**4 * scale)), "sd": 1}],
-    )
+    needles = {"family": "normal", "mean": grid(0, 1, round(10**4 * scale)), "sd": 1e-4}
+    yield "10^4 candidates, all about equally far", {"x": random.random(10**5)}, [needles]
 
 
 def awkward(files, random):

@@ -107,7 +107,7 @@ def _fit_families(names: Sequence[str] | None, sample: Sample, settings: Setting
 
 def _gaussian(method: str, epsilon: float | None, sample: Sample, settings: Settings) -> Entrants:
     if method == "cover":
-        from scheffe_cli.learning.lectures import gaussian_by_cover
+        from scheffe_cli.learning.textbook import gaussian_by_cover
 
         return gaussian_by_cover(sample, epsilon=epsilon, delta=settings.delta, seed=settings.seed)
     from scheffe_cli.learning.gaussian import learn_gaussian
@@ -119,7 +119,7 @@ def _mixture(
     k: int | None, method: str, epsilon: float | None, sample: Sample, settings: Settings
 ) -> Entrants:
     if method == "cover":
-        from scheffe_cli.learning.lectures import mixture_by_cover
+        from scheffe_cli.learning.textbook import mixture_by_cover
 
         return mixture_by_cover(
             sample, k, epsilon=epsilon, delta=settings.delta, seed=settings.seed
@@ -139,7 +139,7 @@ def _monotone(
     settings: Settings,
 ) -> Entrants:
     if method == "cover":
-        from scheffe_cli.learning.lectures import monotone_by_cover
+        from scheffe_cli.learning.textbook import monotone_by_cover
 
         return monotone_by_cover(
             sample, increasing=increasing, low=low, high=high, epsilon=epsilon, delta=settings.delta

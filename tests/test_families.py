@@ -149,6 +149,13 @@ def test_shifts_truncations_and_mixtures_compose(spec):
             assert eval(ours.scipy, {"scipy": scipy}).cdf(x) == approx(ours.cdf(x), abs=1e-7)
 
 
+@pytest.mark.parametrize("spec", MEMBERS[:28], ids=lambda spec: spec["family"])
+def test_the_scipy_expression_of_a_mixture_takes_any_density(spec):
+    ours = candidate([mixture([0.4, 0.6], spec, normal(1, 2))])
+    x = ours.ppf(LEVELS)
+    assert eval(ours.scipy, {"scipy": scipy}).cdf(x) == approx(ours.cdf(x), abs=1e-9)
+
+
 def test_continuous_mixtures_and_truncations_have_a_scipy_expression():
     assert [candidate([spec]).scipy is not None for spec in COMPOSITES] == [1, 1, 0, 1, 1, 0, 0]
 

@@ -12,10 +12,11 @@ import pytest
 
 from scheffe_cli import progress
 from scheffe_cli.errors import InputError
-from scheffe_cli.inputs import table_cells, tally
+from scheffe_cli.inputs import tally
 from scheffe_cli.inputs.memory import sample_from
 from scheffe_cli.inputs.table import TableOptions, read_table
-from scheffe_cli.inputs.table_database import connected, run
+from scheffe_cli.inputs.table import cells as table_cells
+from scheffe_cli.inputs.table.database import connected, run
 from scheffe_cli.samples.lattice import Lattice
 
 

@@ -15,7 +15,7 @@ from test_families import COMPOSITES, MEMBERS
 
 from scheffe_cli import InputError, limits
 from scheffe_cli.inputs.spec import load_spec
-from scheffe_cli.inputs.spec_schema import spec_schema
+from scheffe_cli.inputs.spec.schema import spec_schema
 from scheffe_cli.report.spec import spec_text
 
 ROOT = Path(__file__).parent.parent

@@ -14,12 +14,12 @@ from scheffe_cli.samples.sample import Sample
 from scheffe_cli.samples.snapping import in_unit_cells, in_vocabulary, snapped
 from scheffe_cli.selection import contest as rules
 from scheffe_cli.selection.allowances import Allowances
-from scheffe_cli.selection.arena import Arena, Row
+from scheffe_cli.selection.arena import TABLE_SIZE, Arena, Row
 from scheffe_cli.selection.contest import Contest
 from scheffe_cli.selection.field import Field
 from scheffe_cli.settings import Settings
 
-# Groups that were rounded alike share one field, and with it the Scheffé sets.
+# Groups that were rounded alike share a short list's field, and with it the Scheffé sets.
 _shared_field = lru_cache(maxsize=8)(Field)
 
 
@@ -64,7 +64,10 @@ def play(plan: Plan, sample: Sample, settings: Settings) -> Played:
     if plan.counts_compete and not sample.exact:
         sample = in_unit_cells(sample)
     if isinstance(plan.make, Candidates):
-        entrants, field = Entrants(plan.make, fixed=True), _shared_field(plan.make, sample.lattice)
+        entrants = Entrants(plan.make, fixed=True)
+        field = (_shared_field if len(plan.make) <= TABLE_SIZE else Field)(
+            plan.make, sample.lattice
+        )
     else:
         entrants = plan.make(snapped(sample), settings)
         field = Field(entrants.candidates, sample.lattice)

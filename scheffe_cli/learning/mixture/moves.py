@@ -3,7 +3,7 @@
 import numpy as np
 
 from scheffe_cli.arrays import Bools, Floats, floats
-from scheffe_cli.learning.mixture_objective import Objective
+from scheffe_cli.learning.mixture.objective import Objective
 
 _SPLITS = 3
 _INSERTIONS = 3

@@ -18,9 +18,9 @@ from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.distributions.registry import family_named
 from scheffe_cli.distributions.tabular import Categorical, Histogram
 from scheffe_cli.errors import InputError
-from scheffe_cli.inputs import spec_values as read
 from scheffe_cli.inputs.cells import Kind
-from scheffe_cli.inputs.spec_nodes import Node, from_python, parse_yaml
+from scheffe_cli.inputs.spec import values as read
+from scheffe_cli.inputs.spec.nodes import Node, from_python, parse_yaml
 
 Spec = str | PathLike[str] | Mapping[str, Any] | Sequence[Mapping[str, Any]] | Candidates
 

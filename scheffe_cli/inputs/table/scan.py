@@ -11,12 +11,12 @@ from pathlib import Path
 import duckdb
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.inputs import table_source as source
 from scheffe_cli.inputs.cells import Kind, is_number, quoted
-from scheffe_cli.inputs.table_columns import Columns, choose_columns
-from scheffe_cli.inputs.table_database import Database, duckdb_can_name, file_literal, literal
-from scheffe_cli.inputs.table_layout import find_layout
-from scheffe_cli.inputs.table_options import TableOptions
+from scheffe_cli.inputs.table import source
+from scheffe_cli.inputs.table.columns import Columns, choose_columns
+from scheffe_cli.inputs.table.database import Database, duckdb_can_name, file_literal, literal
+from scheffe_cli.inputs.table.layout import find_layout
+from scheffe_cli.inputs.table.options import TableOptions
 
 _PLAIN_NUMBER_TYPES = re.compile(r"U?(TINY|SMALL|BIG)INT|U?INTEGER|FLOAT|DOUBLE|BOOLEAN")
 

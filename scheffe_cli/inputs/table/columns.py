@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scheffe_cli.errors import InputError
 from scheffe_cli.inputs.cells import quoted
-from scheffe_cli.inputs.table_options import TableOptions
+from scheffe_cli.inputs.table.options import TableOptions
 
 
 @dataclass(frozen=True)

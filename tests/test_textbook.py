@@ -1,4 +1,4 @@
-"""The lectures' learners: what they list, what minimum distance picks, and what they refuse."""
+"""The textbook learners: what they list, what minimum distance picks, and what they refuse."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from scipy import stats
 
 import scheffe_cli
 from scheffe_cli.errors import InputError
-from scheffe_cli.learning.lectures import gaussian_by_cover, mixture_by_cover, monotone_by_cover
+from scheffe_cli.learning.textbook import gaussian_by_cover, mixture_by_cover, monotone_by_cover
 from scheffe_cli.samples.lattice import Lattice
 from scheffe_cli.samples.sample import Sample
 from scheffe_cli.selection.arena import Arena

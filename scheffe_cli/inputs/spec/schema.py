@@ -1,6 +1,6 @@
 """A JSON Schema of specs for editors, made from the families' own declarations.
 
-`python -m scheffe_cli.inputs.spec_schema` prints it.
+`python -m scheffe_cli.inputs.spec.schema` prints it.
 """
 
 import json

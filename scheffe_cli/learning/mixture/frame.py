@@ -9,8 +9,8 @@ from scheffe_cli.arrays import Bools, Floats, floats
 from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.learning.bins import Bins, bin_sample
-from scheffe_cli.learning.mixture_objective import Objective
-from scheffe_cli.learning.mixture_ties import Ties, find_ties
+from scheffe_cli.learning.mixture.objective import Objective
+from scheffe_cli.learning.mixture.ties import Ties, find_ties
 from scheffe_cli.samples.sample import Sample
 
 _BINS = 120, 300

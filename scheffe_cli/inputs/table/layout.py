@@ -20,9 +20,9 @@ from scheffe_cli.inputs.cells import (
     is_number,
     quoted,
 )
-from scheffe_cli.inputs.table_columns import Columns, choose_columns, is_position, named
-from scheffe_cli.inputs.table_options import TableOptions
-from scheffe_cli.inputs.table_source import records
+from scheffe_cli.inputs.table.columns import Columns, choose_columns, is_position, named
+from scheffe_cli.inputs.table.options import TableOptions
+from scheffe_cli.inputs.table.source import records
 
 # In order of preference: commas are often found inside cells, and tabs hardly ever.
 DELIMITERS = "\t;,|"

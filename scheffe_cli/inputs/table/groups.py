@@ -10,9 +10,9 @@ from scheffe_cli.inputs.cells import (
     is_missing_number,
     number_fault,
 )
-from scheffe_cli.inputs.table_cells import Cells, Group
-from scheffe_cli.inputs.table_database import Database
-from scheffe_cli.inputs.table_scan import Scan
+from scheffe_cli.inputs.table.cells import Cells, Group
+from scheffe_cli.inputs.table.database import Database
+from scheffe_cli.inputs.table.scan import Scan
 from scheffe_cli.inputs.tally import labelled_sample, numeric_sample, too_many_labels
 from scheffe_cli.progress import advance
 from scheffe_cli.samples.sample import Sample

@@ -9,7 +9,7 @@ from scheffe_cli.arrays import Floats
 from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.learning.gaussian import FREE_NORMAL
 from scheffe_cli.learning.likelihood import Estimate, Likelihood
-from scheffe_cli.learning.mixture_frame import Frame
+from scheffe_cli.learning.mixture.frame import Frame
 
 
 class MixtureLikelihood(Likelihood):

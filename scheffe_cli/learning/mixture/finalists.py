@@ -1,4 +1,4 @@
-"""A mixture of normal distributions from the data."""
+"""The mixtures that reach the final, polished and named."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,9 +10,9 @@ from scheffe_cli.learning.entrants import Entrants, Witness
 from scheffe_cli.learning.fitter import Fit, judge
 from scheffe_cli.learning.gaussian import require_distinct
 from scheffe_cli.learning.likelihood import Estimate
-from scheffe_cli.learning.mixture_frame import Frame
-from scheffe_cli.learning.mixture_likelihood import MixtureLikelihood
-from scheffe_cli.learning.mixture_search import SAME_MERIT, Found, search
+from scheffe_cli.learning.mixture.frame import Frame
+from scheffe_cli.learning.mixture.likelihood import MixtureLikelihood
+from scheffe_cli.learning.mixture.search import SAME_MERIT, Found, search
 from scheffe_cli.learning.stray import worth_setting_aside
 from scheffe_cli.samples.sample import Sample
 

@@ -10,7 +10,7 @@ from scheffe_cli import limits
 from scheffe_cli.arrays import Floats, floats, tidy
 from scheffe_cli.distributions.domains import LOCATION, SHARES, VALUE, VALUES, Domain
 from scheffe_cli.errors import suggestion
-from scheffe_cli.inputs.spec_nodes import Node
+from scheffe_cli.inputs.spec.nodes import Node
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _INFINITY = re.compile(r"[-+]?\.?inf(inity)?", re.IGNORECASE)

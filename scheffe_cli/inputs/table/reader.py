@@ -1,14 +1,12 @@
-"""Samples from a CSV or Parquet file, or from standard input."""
+"""One read of a table, with every fault placed in its file."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scheffe_cli.errors import InputError
 from scheffe_cli.inputs.cells import Kind
-from scheffe_cli.inputs.table_options import TableOptions
+from scheffe_cli.inputs.table.options import TableOptions
 from scheffe_cli.samples.sample import Sample
-
-__all__ = ["Kind", "TableOptions", "read_table"]
 
 
 def read_table(
@@ -38,9 +36,9 @@ def _read(
     # Importing duckdb takes a tenth of a second, which --help should not pay.
     import duckdb
 
-    from scheffe_cli.inputs.table_database import connected
-    from scheffe_cli.inputs.table_groups import samples_of
-    from scheffe_cli.inputs.table_scan import scan_of
+    from scheffe_cli.inputs.table.database import connected
+    from scheffe_cli.inputs.table.groups import samples_of
+    from scheffe_cli.inputs.table.scan import scan_of
 
     try:
         with TemporaryDirectory(prefix="scheffe-") as folder, connected(Path(folder)) as database:

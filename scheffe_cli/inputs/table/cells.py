@@ -9,8 +9,8 @@ import numpy as np
 
 from scheffe_cli import limits
 from scheffe_cli.errors import InputError
-from scheffe_cli.inputs.table_database import Database, literal, run
-from scheffe_cli.inputs.table_scan import Scan
+from scheffe_cli.inputs.table.database import Database, literal, run
+from scheffe_cli.inputs.table.scan import Scan
 from scheffe_cli.inputs.tally import DISTINCT_VALUES, Run, in_order
 from scheffe_cli.progress import advance
 

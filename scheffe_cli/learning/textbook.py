@@ -1,4 +1,4 @@
-"""The lectures' own learners: list a cover, and let minimum distance pick from it."""
+"""The textbook learners: list a cover, and let minimum distance pick from it."""
 
 from collections.abc import Callable
 from functools import partial

@@ -7,9 +7,9 @@ import numpy as np
 
 from scheffe_cli import limits
 from scheffe_cli.arrays import Bools, Floats
-from scheffe_cli.learning import mixture_moves as moves
-from scheffe_cli.learning.mixture_frame import Frame
-from scheffe_cli.learning.mixture_objective import penalty
+from scheffe_cli.learning.mixture import moves
+from scheffe_cli.learning.mixture.frame import Frame
+from scheffe_cli.learning.mixture.objective import penalty
 from scheffe_cli.learning.stray import DRAW_PRICE
 
 # Every start gets a glance of a few iterations, and the survivors get a polish.

@@ -19,7 +19,7 @@ from typing import BinaryIO, cast
 
 from scheffe_cli.errors import InputError
 from scheffe_cli.inputs.cells import quoted
-from scheffe_cli.inputs.table_options import ALIGNED, TableOptions
+from scheffe_cli.inputs.table.options import ALIGNED, TableOptions
 from scheffe_cli.progress import advance
 
 LONGEST_LINE = 2_000_000
