@@ -262,9 +262,11 @@ def test_long_work_shows_a_progress_bar_and_short_work_does_not(monkeypatch, cap
         monkeypatch.setattr(progress_bar, "_PATIENCE", patience)
         token = progress.watcher.set(bar := progress_bar.ProgressBar())
         scheffe_cli.fit(r.normal(size=100), families=["normal"])
+        if shown:
+            bar._timer.join()
         bar.close()
         progress.watcher.reset(token)
-        assert ("Fitting" in capsys.readouterr().err) == shown
+        assert ("━" in capsys.readouterr().err) == shown
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])

@@ -11,6 +11,7 @@ from scheffe_cli.cli.options import Shared, numbers
 from scheffe_cli.errors import InputError
 from scheffe_cli.inputs.table import TableOptions, read_table
 from scheffe_cli.plans import Plan
+from scheffe_cli.progress import advance
 from scheffe_cli.report.data import json_line
 from scheffe_cli.report.figure import figure_format, save_figure
 from scheffe_cli.report.files import write_whole
@@ -36,6 +37,7 @@ def execute(
     settings = Settings(
         options.delta, options.seed, levels, options.bootstrap, options.expect, options.max_tv
     )
+    advance("Preparing", 0)
     plan = make_plan()
     reading = TableOptions(**{key: getattr(options, key) for key in TableOptions.__annotations__})
     samples = read_table(path, reading, plan.kind)
@@ -91,6 +93,7 @@ def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) 
 def _write_files(results: list[Result], options: Shared) -> None:
     """Before anything is printed, so that a failure leaves standard output empty."""
     if options.plot is not None and results:
+        advance("Drawing", 0)
         save_figure(results, options.plot)
     entries = [
         result.winner.entry | ({} if result.group is None else {"name": result.group or BLANK})
