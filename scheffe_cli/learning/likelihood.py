@@ -27,9 +27,8 @@ class Estimate:
 
 
 class Likelihood:
-    def __init__(self, template: Model, bins: Bins, least_sd: float = 0.0) -> None:
-        """`least_sd` keeps the normal components of a mixture from shrinking onto tied values."""
-        self.template, self.bins, self.least_sd = template, bins, least_sd
+    def __init__(self, template: Model, bins: Bins) -> None:
+        self.template, self.bins = template, bins
         data = bins.sketch(bins.counts > 0)
         self.unit = data.iqr
         low, high = data.quantile(0.25) - _FAR * self.unit, data.quantile(0.75) + _FAR * self.unit
@@ -91,13 +90,9 @@ class Likelihood:
         space = Coordinates(
             self.template.with_values(**pinned), start.model.with_values(**placed), self.unit
         )
-        nodes = list(start.model.walk())
         for slot in space.slots:
             if slot in ends:
                 space.confine(slot, -ends[slot][1] / self.unit, 0.99 * ends[slot][1] / self.unit)
-            elif slot.key == "sd" and self.least_sd:
-                room = np.log(self.least_sd / nodes[slot.node].values["sd"].min())
-                space.confine(slot, min(float(room), 0), 30)
         return space
 
     def end_slots(self) -> list[Slot]:

@@ -7,6 +7,7 @@ import numpy as np
 from scheffe_cli.arrays import floats
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.errors import InputError
+from scheffe_cli.learning.fitter import fit_model
 from scheffe_cli.report.words import above, below, percent, roughly
 from scheffe_cli.result import Verdict
 from scheffe_cli.road.bound import Proofs
@@ -96,7 +97,6 @@ def _rule_notes(played: Played) -> Iterator[str]:
 
 
 def _mixture_advice(played: Played) -> Iterator[str]:
-    from scheffe_cli.learning.fitter import fit_model
     from scheffe_cli.learning.mixture import learn_mixture
 
     if not played.fits or (origin := played.fits[0].origin) is None:

@@ -18,8 +18,8 @@ from scheffe_cli.selection.field import Field
 _POINTS_FOR_TABLE = 40_000
 _POINTS_FOR_RIVALS = 192
 _POINTS_FOR_WINNER = 8192
-_ROWS_SHOWN = 10
 _POINTS_FOR_WITNESS = 32_768
+_ROWS_SHOWN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,32 +36,15 @@ class Proofs:
 
 def prove(played: Played) -> Proofs:
     arena, allowances, contest = played.arena, played.allowances, played.contest
-    ranking, pieces = played.ranking, floats(arena.most_pieces)
-    lower = np.maximum(played.scores - allowances.any_set(pieces), 0)
+    field, ranking = arena.field, played.ranking
 
-    # Candidates are evaluated in list order, and put back in table order.
-    field, top = arena.field, ranking[:TABLE_SIZE]
-    points = min(max(_POINTS_FOR_TABLE // len(top), _POINTS_FOR_RIVALS), _POINTS_FOR_WINNER)
-    table = Discrepancy.of(field.entire.lineup(np.sort(top)), arena.sample, points).columns(
-        _ranks(top)
-    )
-    rivals = bounds.interval_lower(table.thinned(_POINTS_FOR_RIVALS), allowances)
-    lower[: len(top)] = np.maximum(lower[: len(top)], rivals)
-    # The winner gets a closer look; with ties, whose fine detail counts, so do the rows beside it.
-    close = top[: _ROWS_SHOWN if len(arena.sample.values) < arena.sample.n else 1]
-    found = table.columns(np.arange(len(close)))
-    if points < min(len(arena.sample.values), _POINTS_FOR_WINNER):
-        found = Discrepancy.of(field.entire.lineup(close), arena.sample, _POINTS_FOR_WINNER)
-    lower[: len(close)] = np.maximum(lower[: len(close)], bounds.interval_lower(found, allowances))
-    leader = found.columns(np.arange(1))
-
-    members, back = np.sort(ranking), _ranks(ranking)
-    outside = bounds.share_outside(arena, members)[back]
-    if (
-        allowances.fixed
-        and not allowances.rank_error
-        and (outside > lower + 1 / allowances.n).any()
-    ):
+    # Three lower bounds for each row: from its matches, from intervals, and from its support.
+    lower = played.scores - allowances.any_set(floats(arena.most_pieces))
+    by_intervals, ks, leader = _on_intervals(played)
+    lower[:TABLE_SIZE] = np.maximum(lower[:TABLE_SIZE], by_intervals)
+    outside = bounds.share_outside(arena, np.sort(ranking))[_ranks(ranking)]
+    could_help = (outside > lower + 1 / allowances.n).any()
+    if allowances.fixed and not allowances.rank_error and could_help:
         lower = np.maximum(lower, allowances.least_outside(outside))
     unresolved = bounds.unresolved_mass(field.densities.lineup(np.arange(field.size)), arena.sample)
     lower = lower - take_rows(unresolved, ranking)
@@ -82,11 +65,31 @@ def prove(played: Played) -> Proofs:
         # Candidates may differ where the floats cannot show it.
         additive = None if proved.additive is None else proved.additive + 2 * blur
         proved = replace(proved, certificate=proved.certificate + blur, additive=additive)
-    ks = np.abs(table.path).max(axis=0)
     return Proofs(proved, lower, ks, float(outside[0]), leader, family)
 
 
+def _on_intervals(played: Played) -> tuple[Floats, Floats, Discrepancy]:
+    """Lower bounds and KS distances for the top of the table, and the first row's discrepancy."""
+    sample, entire, top = (
+        played.arena.sample,
+        played.arena.field.entire,
+        played.ranking[:TABLE_SIZE],
+    )
+    points = min(max(_POINTS_FOR_TABLE // len(top), _POINTS_FOR_RIVALS), _POINTS_FOR_WINNER)
+    table = Discrepancy.of(entire.lineup(np.sort(top)), sample, points).columns(_ranks(top))
+    lower = bounds.interval_lower(table.thinned(_POINTS_FOR_RIVALS), played.allowances)
+
+    # The winner gets a closer look; with ties, whose fine detail counts, so do the rows beside it.
+    close = np.arange(min(_ROWS_SHOWN if len(sample.values) < sample.n else 1, len(top)))
+    found = table.columns(close)
+    if points < min(len(sample.values), _POINTS_FOR_WINNER):
+        found = Discrepancy.of(entire.lineup(top[close]), sample, _POINTS_FOR_WINNER)
+    lower[close] = np.maximum(lower[close], bounds.interval_lower(found, played.allowances))
+    return lower, np.abs(table.path).max(axis=0), found.columns(close[:1])
+
+
 def _ranks(indices: Ints) -> Ints:
+    """Puts results back in table order: list order is quicker to evaluate in."""
     return np.argsort(np.argsort(indices))
 
 
