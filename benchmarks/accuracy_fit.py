@@ -1,8 +1,7 @@
 """How often `fit` names the true family, and how far its answer is from the truth."""
 
-import sys
 import warnings
-from collections import defaultdict
+from multiprocessing import get_context
 
 import numpy as np
 
@@ -40,53 +39,41 @@ def trials(families, n, how, seeds, listed):
             yield name, result.winner.name, true_tv(truth, frozen(result)), true_tv(truth, rival)
 
 
-def table(families, spoilings, seeds, listed, detail=False):
-    rows, clean_error = [], None
-    for n, how in [(5000, how) for how in spoilings] + [(200, "clean"), (30, "clean")]:
-        found = list(trials(families, n, how, seeds, listed))
-        named = np.mean([name == answer for name, answer, _, _ in found])
-        ours, theirs = np.mean([errors for _, _, *errors in found], axis=0)
-        clean_error = clean_error or ours
-        against_clean = f"{ours / clean_error:.2f}" if how != "clean" else ""
-        against_rival = f"{ours / theirs:.2f}" if how != "rounded" else ""
-        rows.append([f"{n:,}", how, f"{named:.1%}", f"{ours:.4f}", against_rival, against_clean])
-        if detail:
-            _print_detail(rows[-1], found)
-    header = [
-        "n",
-        "Data",
-        "Family named",
-        "Mean TV",
-        "Over likelihood told the family",
-        "Over clean",
+def _summary(kind, n, how, seeds, listed):
+    with warnings.catch_warnings(action="ignore"):
+        found = list(trials(CONTINUOUS if kind == "continuous" else COUNTS, n, how, seeds, listed))
+    named = np.mean([name == answer for name, answer, _, _ in found])
+    return named, *np.mean([errors for _, _, *errors in found], axis=0)
+
+
+def table(pool, kind, seeds, first_seed, listed):
+    spoilings = ["clean", "outliers", *["rounded"] * (kind == "continuous")]
+    cases = [(5000, how, seeds) for how in spoilings] + [(n, "clean", 2 * seeds) for n in (200, 30)]
+    jobs = [
+        (kind, n, how, range(first_seed, first_seed + count), listed) for n, how, count in cases
     ]
+    found = pool.starmap(_summary, jobs, chunksize=1)
+    rows = []
+    for (n, how, _), (named, ours, theirs) in zip(cases, found, strict=True):
+        over_clean = f"{ours / found[0][1]:.2f}" if how != "clean" else ""
+        over_rival = f"{ours / theirs:.2f}" if how != "rounded" else ""
+        rows.append([f"{n:,}", how, f"{named:.1%}", f"{ours:.4f}", over_rival, over_clean])
+    header = ["n", "Data", "Family named", "Mean TV", "Over the rival", "Over clean"]
     return markdown(header, rows)
 
 
-def _print_detail(row, found):
-    by_family = defaultdict(list)
-    for name, *rest in found:
-        by_family[name].append(rest)
-    print(*row, file=sys.stderr)
-    for name, runs in by_family.items():
-        errors = np.mean([errors for _, *errors in runs], axis=0).round(4)
-        print("   ", name, errors, *(a for a, *_ in runs if a != name), file=sys.stderr)
-
-
-def tables(seeds=20, first_seed=1000):
-    chosen = range(first_seed, first_seed + seeds)
-    spoilings = ["clean", "outliers", "rounded"]
-    with warnings.catch_warnings(action="ignore"):
-        return "\n\n".join(
-            [
-                f"Ten continuous families, {seeds} samples of each, with `--families` naming them:",
-                table(CONTINUOUS, spoilings, chosen, listed=True),
-                "The same samples against the whole default list:",
-                table(CONTINUOUS, spoilings, chosen, listed=False),
-                "Six count families, against the whole default list, rounded densities included:",
-                table(COUNTS, spoilings[:2], chosen, listed=False),
-            ]
-        )
+def tables(seeds=20, first_seed=2000):
+    with get_context("spawn").Pool() as pool:
+        parts = [
+            f"Ten continuous families, named by `--families`; {seeds} samples of each, and "
+            f"{2 * seeds} at the small sizes:",
+            table(pool, "continuous", seeds, first_seed, listed=True),
+            "The first half of those samples, against the whole default list:",
+            table(pool, "continuous", seeds // 2, first_seed, listed=False),
+            "Six count families, against the whole default list, rounded densities included:",
+            table(pool, "counts", seeds, first_seed, listed=False),
+        ]
+    return "\n\n".join(parts)
 
 
 if __name__ == "__main__":

@@ -20,8 +20,7 @@ def true_tv(first, second):
     """Half the summed differences over cells cut at both distributions' quantiles."""
     if is_discrete(first) or is_discrete(second):
         # A density meets counts after rounding.
-        whole = first if is_discrete(first) else second
-        cuts = np.arange(whole.ppf(1e-7) - 3, min(whole.ppf(1 - 1e-4) * 3, 1e5) + 30) + 0.5
+        cuts = np.arange(-20, 1000) + 0.5
     else:
         cuts = np.unique(np.r_[first.ppf(LEVELS), second.ppf(LEVELS)])
     gaps = first.cdf(cuts) - second.cdf(cuts)

@@ -23,7 +23,6 @@ from scheffe_cli.distributions.sketch import Sketch
 
 
 class _Trials(WholeFamily):
-    rarity = 0.0
     n: Floats
     p: Floats
 
@@ -78,7 +77,6 @@ class Binomial(_Trials):
 class Poisson(WholeFamily):
     name = "poisson"
     parameters = {"mean": NON_NEGATIVE}
-    rarity = 0.0
     mean: Floats
 
     def support(self) -> tuple[Number, Number]:
@@ -111,7 +109,6 @@ class Poisson(WholeFamily):
 class Geometric(WholeFamily):
     name = "geometric"
     parameters = {"p": CHANCE}
-    rarity = 0.0
     p: Floats
 
     def support(self) -> tuple[Number, Number]:
@@ -143,7 +140,6 @@ class Geometric(WholeFamily):
 class NegativeBinomial(WholeFamily):
     name = "negative-binomial"
     parameters = {"size": POSITIVE, "mean": POSITIVE}
-    rarity = 0.0
     size: Floats
     mean: Floats
 
@@ -187,7 +183,6 @@ class NegativeBinomial(WholeFamily):
 class Zipf(WholeFamily):
     name = "zipf"
     parameters = {"exponent": ABOVE_ONE}
-    rarity = 0.0
     exponent: Floats
 
     def _zeta(self, less: float = 0) -> Floats:
@@ -223,7 +218,7 @@ class Zipf(WholeFamily):
 class DiscreteUniform(WholeFamily):
     name = "discrete-uniform"
     parameters = {"low": WHOLE_LOWER_END, "high": WHOLE_UPPER_END}
-    rarity = 2.0
+    rarity = 4.5
     low: Floats
     high: Floats
 

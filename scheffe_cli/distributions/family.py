@@ -96,6 +96,8 @@ class WholeFamily(Family):
     """A family on the whole numbers, whose quantiles are found by search from `rough_ppf`."""
 
     kind = "whole"
+    # Whole numbers are most often counts, so these win a dead heat with a rounded density.
+    rarity = -0.5
 
     def support(self) -> tuple[Number, Number]:
         return 0.0, inf

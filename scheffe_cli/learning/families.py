@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import nan
+from math import log, nan
 
 import numpy as np
 
 from scheffe_cli import limits
 from scheffe_cli.distributions.candidates import Candidates, Entry
 from scheffe_cli.distributions.counts import Geometric
+from scheffe_cli.distributions.domains import COUNT
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.distributions.registry import NAMED_FAMILIES, family_named
 from scheffe_cli.distributions.tabular import Categorical, Histogram, Point
 from scheffe_cli.errors import InputError
 from scheffe_cli.learning.bins import Bins, bin_sample
-from scheffe_cli.learning.coordinates import free_parameters
+from scheffe_cli.learning.coordinates import free_parameters, free_slots
 from scheffe_cli.learning.entrants import Entrants
 from scheffe_cli.learning.fitter import Fit, FitError, fit_model
 from scheffe_cli.learning.tables import fit_table, judge_on_labels
@@ -111,7 +112,10 @@ def _fit(template: Model, sample: Sample, bins: Bins) -> Fit:
         fit = fit_model(template, bins)
         if sample.labels is not None:
             fit = replace(fit, merit=judge_on_labels(fit.model, sample, fit.parameters).merit)
-    return replace(fit, merit=fit.merit - sum(node.family.rarity for node in template.walk()))
+    # A whole-number end is found exactly, so it cannot chase noise as BIC supposes.
+    exact = sum(slot.domain.whole and slot.domain is not COUNT for slot in free_slots(template))
+    rarity = sum(node.family.rarity for node in template.walk())
+    return replace(fit, merit=fit.merit + exact * log(sample.n) / 2 - rarity)
 
 
 def _require_distinct(template: Model, sample: Sample) -> None:

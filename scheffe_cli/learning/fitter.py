@@ -103,8 +103,10 @@ def judge(likelihood: Likelihood, estimate: Estimate) -> Fit:
         flooded = (floor > masses / 2) & (bins.counts > 0) & ~aside
         expected, aside = expected * (1 - floor / np.maximum(masses, FLOOR)), aside | flooded
         shown = (bins.counts - expected)[flooded].sum()
-        merit -= stray.DRAW_PRICE * shown + log(bins.n) / 2
-        merit -= 0 if estimate.aside.any() else stray.run_price(bins.n)
+        # Beside strays farther out it only continues them inward, and needs no price of its own.
+        merit -= stray.DRAW_PRICE * shown + (
+            0 if estimate.aside.any() else 2 * stray.run_price(bins.n)
+        )
         # A background that shows almost nowhere by itself is only a patch for a wrong shape.
         if shown < 0.2 * estimate.background * bins.n:
             merit = -np.inf
