@@ -1,10 +1,13 @@
 """Whole-process times against their targets, and beside the peers."""
 
+import compileall
 import shutil
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+import scheffe_cli
 from benchmarks.families import CONTINUOUS
 from benchmarks.measures import markdown
 from benchmarks.timing import PEERS, PYTHON, SCHEFFE, TEN_CANDIDATES, Files, cost, grid
@@ -154,6 +157,13 @@ def overheads(files, random):
         rows.append(
             [name, ours, f"{ratio:.2f} times {base}", f"{target}, {verdict(ratio <= target)}"]
         )
+    reading = (
+        "from pathlib import Path; from scheffe_cli.inputs.table import TableOptions, read_table; "
+        f"read_table(Path('{huge}'), TableOptions(), 'numbers')"
+    )
+    alone = cost(f'{PYTHON} -c "{reading}"')
+    ratio = alone.seconds / cost(work[0][3]).seconds
+    rows.insert(1, ["The reading alone", alone, f"{ratio:.2f} times the same", ""])
     for path, size in ((one, "1,000"), (huge, "10^7")):
         spent = cost(f"{SCHEFFE} fit {path} --families gamma --quantiles 0.99 --bootstrap 1000")
         rows.append(
@@ -178,5 +188,7 @@ def overheads(files, random):
 
 
 def measured(part, seed=1000):
+    # pip compiles what it installs, as it did for the peers; an editable install may be left out.
+    compileall.compile_dir(Path(scheffe_cli.__file__).parent, quiet=1)
     with TemporaryDirectory() as folder:
         return part(Files(folder), np.random.default_rng(seed))
