@@ -37,6 +37,7 @@ lock: .venv/installed
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
 	$(PIP) --constraint requirements.lock --editable .
+	$(BIN)/python -m compileall -q scheffe_cli
 	touch $@
 
 .venv/dev: .venv/installed
