@@ -21,6 +21,11 @@ def take_rows(array: _Array, rows: Ints) -> _Array:
     return array if len(array) == 1 else array[rows]  # type: ignore[return-value]
 
 
+def sorted_places(indices: Ints) -> Ints:
+    """Where each lands when they are sorted: it puts results for sorted indices back in order."""
+    return np.argsort(np.argsort(indices))
+
+
 def sliver(x: Floats) -> Floats:
     """The least useful step from x. Near 0 it leaves room to divide by a scale."""
     return np.maximum(np.spacing(np.abs(x)), 1e-280)

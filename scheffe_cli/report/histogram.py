@@ -54,10 +54,6 @@ def histogram(sample: Sample, most_bins: int) -> Histogram:
     return Histogram(edges, np.diff(sample.below(edges)), logarithmic)
 
 
-def share_at(sample: Sample, x: Floats) -> Floats:
-    return sample.cdf(x) - sample.below(x)
-
-
 def on_cell_edges(edges: Floats, lattice: Lattice) -> Floats:
     """The same range, cut only between cells."""
     return lattice.lower_edge(

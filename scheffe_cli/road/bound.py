@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, Ints, floats, take_rows
+from scheffe_cli.arrays import Floats, floats, sorted_places, take_rows
 from scheffe_cli.distributions.candidates import Candidates, Entry
 from scheffe_cli.learning.entrants import Witness
 from scheffe_cli.road.play import Played
@@ -42,7 +42,7 @@ def prove(played: Played) -> Proofs:
     lower = played.scores - allowances.any_set(floats(arena.most_pieces))
     by_intervals, ks, leader = _on_intervals(played)
     lower[:TABLE_SIZE] = np.maximum(lower[:TABLE_SIZE], by_intervals)
-    outside = bounds.share_outside(arena, np.sort(ranking))[_ranks(ranking)]
+    outside = bounds.share_outside(arena, np.sort(ranking))[sorted_places(ranking)]
     could_help = (outside > lower + 1 / allowances.n).any()
     if allowances.fixed and not allowances.rank_error and could_help:
         lower = np.maximum(lower, allowances.least_outside(outside))
@@ -76,7 +76,7 @@ def _on_intervals(played: Played) -> tuple[Floats, Floats, Discrepancy]:
         played.ranking[:TABLE_SIZE],
     )
     points = min(max(_POINTS_FOR_TABLE // len(top), _POINTS_FOR_RIVALS), _POINTS_FOR_WINNER)
-    table = Discrepancy.of(entire.lineup(np.sort(top)), sample, points).columns(_ranks(top))
+    table = Discrepancy.of(entire.lineup(np.sort(top)), sample, points).columns(sorted_places(top))
     lower = bounds.interval_lower(table.thinned(_POINTS_FOR_RIVALS), played.allowances)
 
     # The winner gets a closer look; with ties, whose fine detail counts, so do the rows beside it.
@@ -86,11 +86,6 @@ def _on_intervals(played: Played) -> tuple[Floats, Floats, Discrepancy]:
         found = Discrepancy.of(entire.lineup(top[close]), sample, _POINTS_FOR_WINNER)
     lower[close] = np.maximum(lower[close], bounds.interval_lower(found, played.allowances))
     return lower, np.abs(table.path).max(axis=0), found.columns(close[:1])
-
-
-def _ranks(indices: Ints) -> Ints:
-    """Puts results back in table order: list order is quicker to evaluate in."""
-    return np.argsort(np.argsort(indices))
 
 
 def _over_family(played: Played, witness: Witness) -> float:

@@ -4,6 +4,7 @@ from math import ceil
 
 import numpy as np
 
+from scheffe_cli.arrays import sorted_places
 from scheffe_cli.learning.criteria import Criteria, Evidence
 from scheffe_cli.result import Match, Standing
 from scheffe_cli.road.bound import Proofs
@@ -77,7 +78,7 @@ def ties(played: Played, table: tuple[Standing, ...]) -> tuple[tuple[str, ...], 
         return (), None
     rivals = played.ranking[1:]
     row = played.arena.row(played.leader, np.sort(rivals))
-    back = np.argsort(np.argsort(rivals))
+    back = sorted_places(rivals)
     allowance, distance = played.allowances.any_set(row.pieces)[back], row.distance[back]
     tied = row.lead[back] <= allowance
     if played.fits:

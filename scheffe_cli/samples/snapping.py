@@ -32,7 +32,8 @@ def onto_lattice(sample: Sample, lattice: Lattice) -> Sample:
     points = lattice.point(lattice.cell(sample.values))
     noise = 1e-9 if sample.lattice is None else 2 * NOISE
     near = np.abs(points - sample.values) <= noise + 4 * np.spacing(np.abs(points))
-    return _moved(sample, np.where(near, points, sample.values))
+    values = np.where(near, points, sample.values)
+    return sample if (values == sample.values).all() else sample.with_values(values)
 
 
 def onto_atoms(sample: Sample, atoms: Floats) -> Sample:
@@ -51,10 +52,6 @@ def onto_atoms(sample: Sample, atoms: Floats) -> Sample:
     for at in noisy:
         values[starts[at] : stops[at]] = atoms[at]
     return sample.with_values(values)
-
-
-def _moved(sample: Sample, values: Floats) -> Sample:
-    return sample if (values == sample.values).all() else sample.with_values(values)
 
 
 def in_unit_cells(sample: Sample) -> Sample:

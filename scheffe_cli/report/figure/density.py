@@ -21,7 +21,7 @@ from scheffe_cli.report.figure.style import (
     corner_note,
     width_of,
 )
-from scheffe_cli.report.histogram import Histogram, on_cell_edges, share_at
+from scheffe_cli.report.histogram import Histogram, on_cell_edges
 from scheffe_cli.report.words import percent
 from scheffe_cli.result import Result
 from scheffe_cli.samples.sample import Sample
@@ -86,11 +86,11 @@ class DensityPanel:
         found = [term.ppf(levels) for each in self.shown for term in self._split(each)[1].terms]
         if sample.lattice is None:
             common = sample.quantile(levels)
-            found.append(common[share_at(sample, common) >= np.clip(3 / sample.n, 0.05, 1)])
+            found.append(common[sample.mass_at(common) >= np.clip(3 / sample.n, 0.05, 1)])
         points = np.unique(np.concatenate([floats(), *found]))
         low, high = padded(self.ruler.place(self.bins.edges), 0.5)
         points = points[(self.ruler.place(points) >= low) & (self.ruler.place(points) <= high)]
-        masses = np.max([share_at(sample, points), *(d.mass_at(points) for d in self.shown)], 0)
+        masses = np.max([sample.mass_at(points), *(d.mass_at(points) for d in self.shown)], 0)
         return np.sort(points[np.argsort(-masses, kind="stable")[:_MOST_SPIKES]])
 
     def _split(self, whole: Distribution) -> tuple[Distribution, Distribution]:
@@ -155,7 +155,7 @@ class DensityPanel:
 
     def _bar_heights(self) -> Floats:
         edges = self.bins.edges
-        in_spikes = np.histogram(self.spikes, edges, weights=share_at(self.sample, self.spikes))[0]
+        in_spikes = np.histogram(self.spikes, edges, weights=self.sample.mass_at(self.spikes))[0]
         rest = self.bins.observed - in_spikes
         return np.where(rest > 1e-14, rest, 0) / self._widths(edges)
 
@@ -210,7 +210,7 @@ class DensityPanel:
             corner_note(axes, "right", f"{after} above →")
 
     def _draw_spikes(self, axes: Axes, ticks: int) -> None:
-        places, observed = self.ruler.place(self.spikes), share_at(self.sample, self.spikes)
+        places, observed = self.ruler.place(self.spikes), self.sample.mass_at(self.spikes)
         axes.vlines(places, 0, observed, MUTED, lw=2, gid="data-spikes")
         top = observed.max()
         for each, pen in zip(self.shown, PENS, strict=False):

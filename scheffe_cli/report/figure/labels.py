@@ -19,7 +19,6 @@ from scheffe_cli.report.figure.style import (
     shortened,
     width_of,
 )
-from scheffe_cli.report.histogram import share_at
 from scheffe_cli.report.words import percent
 from scheffe_cli.result import Result
 
@@ -32,7 +31,7 @@ class LabelPanels:
         assert sample.labels is not None
         self.labels = sample.labels
         codes = np.arange(float(len(self.labels)))
-        self.observed = share_at(sample, codes)
+        self.observed = sample.mass_at(codes)
         self.expected = [each.mass_at(codes) for each in shown]
 
     def draw(self, axes: Axes, most: int) -> None:
