@@ -36,7 +36,7 @@ class Proofs:
 
 def prove(played: Played) -> Proofs:
     arena, allowances, contest = played.arena, played.allowances, played.contest
-    field, ranking = arena.field, played.ranking
+    ranking = played.ranking
 
     # Three lower bounds for each row: from its matches, from intervals, and from its support.
     lower = played.scores - allowances.any_set(floats(arena.most_pieces))
@@ -46,7 +46,7 @@ def prove(played: Played) -> Proofs:
     could_help = (outside > lower + 1 / allowances.n).any()
     if allowances.fixed and not allowances.rank_error and could_help:
         lower = np.maximum(lower, allowances.least_outside(outside))
-    unresolved = bounds.unresolved_mass(field.densities.lineup(np.arange(field.size)), arena.sample)
+    unresolved = bounds.unresolved_mass(arena, at_ends=True)
     lower = lower - take_rows(unresolved, ranking)
     lower = np.where(lower > 1e-12, lower, 0.0)
 
@@ -104,7 +104,8 @@ def _over_candidates(played: Played, proved: Bounds, lower: Floats) -> Bounds:
     if len(lower) == size:
         proved = replace(proved, opt_lower=float(lower.min()))
     else:
-        proved = replace(proved, opt_lower=max(contest.least_score - best_row, 0.0))
+        least = contest.least_score - best_row - float(played.blur.max())
+        proved = replace(proved, opt_lower=max(least, 0.0))
     if size == 1 or not contest.has_winner:
         return proved
 

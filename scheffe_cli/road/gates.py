@@ -72,7 +72,7 @@ def _expect(played: Played, name: str) -> Gate:
     if len(candidates) == 1:
         raise InputError("--expect needs a rival. Add one, or test the fit with --max-tv.")
     rivals, row = played.whole_row(index)
-    allowance = allowances.any_set(row.pieces)
+    allowance = played.clear_lead(index, rivals, row)
     if (row.lead < -allowance).any():
         rival = candidates.name(int(rivals[(row.lead + allowance).argmin()]))
         return Gate(1, f"{option} failed: {quoted(rival)} clearly beats it.")

@@ -1,11 +1,11 @@
 """Make the candidates, play the matches and pick."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, Ints, floats
+from scheffe_cli.arrays import Floats, Ints, floats, take_rows
 from scheffe_cli.distributions.candidates import Candidates
 from scheffe_cli.learning.entrants import Entrants
 from scheffe_cli.learning.fitter import Fit
@@ -15,6 +15,7 @@ from scheffe_cli.samples.snapping import in_unit_cells, in_vocabulary, snapped
 from scheffe_cli.selection import contest as rules
 from scheffe_cli.selection.allowances import Allowances
 from scheffe_cli.selection.arena import TABLE_SIZE, Arena, Row
+from scheffe_cli.selection.bounds import unresolved_mass
 from scheffe_cli.selection.contest import Contest
 from scheffe_cli.selection.field import Field
 from scheffe_cli.settings import Settings
@@ -52,6 +53,16 @@ class Played:
     def stray(self) -> float:
         """The share of the data that the winner's fit set aside."""
         return self.fits[0].stray.share if self.fits else 0.0
+
+    @cached_property
+    def blur(self) -> Floats:
+        """How far the spacing of floats can move each candidate's mass in a match."""
+        return unresolved_mass(self.arena, at_ends=False)
+
+    def clear_lead(self, index: int, rivals: Ints, row: Row) -> Floats:
+        """The lead past which one side of each match in a row clearly beats the other."""
+        blur = np.maximum(take_rows(self.blur, np.array([index])), take_rows(self.blur, rivals))
+        return self.allowances.any_set(row.pieces) + blur
 
     def whole_row(self, index: int) -> tuple[Ints, Row]:
         rivals = np.delete(np.arange(self.arena.field.size), index)

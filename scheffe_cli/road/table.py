@@ -77,9 +77,10 @@ def ties(played: Played, table: tuple[Standing, ...]) -> tuple[tuple[str, ...], 
     if not played.contest.has_winner or len(table) == 1:
         return (), None
     rivals = played.ranking[1:]
-    row = played.arena.row(played.leader, np.sort(rivals))
+    in_order = np.sort(rivals)
+    row = played.arena.row(played.leader, in_order)
     back = sorted_places(rivals)
-    allowance, distance = played.allowances.any_set(row.pieces)[back], row.distance[back]
+    allowance, distance = played.clear_lead(played.leader, in_order, row)[back], row.distance[back]
     tied = row.lead[back] <= allowance
     if played.fits:
         tied &= np.array([_close_in_bic(played, table, rank) for rank in range(1, len(table))])

@@ -7,12 +7,10 @@ import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints, floats, sliver
 from scheffe_cli.distributions.distribution import Distribution
-from scheffe_cli.samples.sample import Sample
 from scheffe_cli.selection.allowances import Allowances
 from scheffe_cli.selection.arena import Arena, Row
 from scheffe_cli.selection.discrepancy import Discrepancy
 from scheffe_cli.selection.landmarks import at_atoms
-from scheffe_cli.selection.layer import Lineup
 
 _MOST_PIECES = 64
 _MOST_CELLS = 2**20
@@ -76,20 +74,25 @@ def share_outside(arena: Arena, members: Ints) -> Floats:
     return np.broadcast_to(np.round(shares, 14), len(members))
 
 
-def unresolved_mass(densities: Lineup, sample: Sample) -> Floats:
-    """What floats blur: the mass within one of them of each end of a support, and of the middle."""
+def unresolved_mass(arena: Arena, *, at_ends: bool) -> Floats:
+    """What floats blur, for every candidate: its mass within one of them of its middle.
+
+    Comparing CDFs also blurs the ends of a support. A match does not, as it keeps them whole.
+    """
+    sample = arena.sample
     if sample.storage is None:
         return np.zeros(1)
 
     def blurred(batch: Distribution, _: Floats) -> Floats:
         mass = np.zeros(1)
         for term in batch.terms:
-            for point in (*term.ends, term.ppf(floats(0.5)[:, None], rough=True)[0]):
+            middle = term.ppf(floats(0.5)[:, None], rough=True)[0]
+            for point in (*term.ends, middle) if at_ends else (middle,):
                 reach = np.maximum(sample.grain(point), sliver(point))
                 mass = mass + np.nan_to_num(term.cdf(point + reach) - term.cdf(point - reach))
         return mass
 
-    return densities.evaluate(blurred, np.zeros(1))
+    return arena.field.densities.lineup(np.arange(arena.field.size)).evaluate(blurred, np.zeros(1))
 
 
 def discrete_upper(arena: Arena, winner: int, allowances: Allowances) -> float | None:
