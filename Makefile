@@ -26,7 +26,7 @@ bench: .venv/dev
 	$(BIN)/python -m benchmarks $(SECTIONS)
 
 generated: .venv/installed
-	$(BIN)/python -m scheffe_cli.inputs.spec.schema > docs/spec.schema.json
+	$(BIN)/python -m scheffe_cli.io.spec.schema > docs/spec.schema.json
 	$(BIN)/scheffe sample --spec configs/latency.yaml -n 5000 | $(BIN)/scheffe fit --plot docs/fit.png
 
 lock: .venv/installed

@@ -11,11 +11,11 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from benchmarks.measures import markdown
-from scheffe_cli import plans
-from scheffe_cli.inputs.memory import sample_from
-from scheffe_cli.learning import textbook
-from scheffe_cli.road.bound import prove
-from scheffe_cli.road.play import play
+from scheffe_cli.io.memory import sample_from
+from scheffe_cli.learners import textbook
+from scheffe_cli.pipeline import plans
+from scheffe_cli.pipeline.bound import prove
+from scheffe_cli.pipeline.play import play
 from scheffe_cli.settings import Settings
 
 SCENARIOS = ("true", "wrong", "contaminated", "rounded", "small")
@@ -176,14 +176,14 @@ def slacks(subject, scenario, seed, delta=0.05):
     x = np.round(x / step) * step if step else x
     sample = sample_from(x, resolution=step if step and seed % 2 else None)
     with patch.object(textbook, "_MIXTURE_BUDGET", _SMALL_COVER):
-        played = play(plan, sample, Settings(delta=delta, seed=seed))
-    bounds = prove(played).bounds
+        selection = play(plan, sample, Settings(delta=delta, seed=seed))
+    bounds = prove(selection).bounds
 
     cuts, target = _cells(kind, scenario, step)
-    errors = np.empty(played.arena.field.size)
-    for model, places in played.entrants.candidates.batches():
+    errors = np.empty(selection.matches.hypotheses.size)
+    for model, places in selection.candidate_set.candidates.batches():
         errors[places] = _tv(model.distribution().cdf(cuts[:, None]), target)
-    error = errors[played.leader]
+    error = errors[selection.leader]
     opt = _family_opt(kind, scenario, step) if bounds.opt_over == "family" else errors.min()
     found = {
         "margin": bounds.margin - np.ptp(np.r_[0, np.sort(x).searchsorted(cuts) / len(x) - target])

@@ -158,7 +158,7 @@ def overheads(files, random):
             [name, ours, f"{ratio:.2f} times {base}", f"{target}, {verdict(ratio <= target)}"]
         )
     reading = (
-        "from pathlib import Path; from scheffe_cli.inputs.table import TableOptions, read_table; "
+        "from pathlib import Path; from scheffe_cli.io.table import TableOptions, read_table; "
         f"read_table(Path('{huge}'), TableOptions(), 'numbers')"
     )
     alone = cost(f'{PYTHON} -c "{reading}"')

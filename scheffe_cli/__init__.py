@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scheffe_cli.api import (
+        Result,
         candidate,
         choose,
         fit,
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     )
     from scheffe_cli.covers.sizing import cover_size
     from scheffe_cli.errors import InputError
-    from scheffe_cli.result import Result
     from scheffe_cli.winner import Winner
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""The Python API: each command as a function, on the same road as the command line.
+"""The Python API: each command as a function, on the same path as the command line.
 
 `data` is a list, array or Series; `counts` says how many draws each value stands for; and `spec`
 is the path of a YAML file, or the same content as a dict or a list of entries. Bad input raises
@@ -10,16 +10,34 @@ from typing import Any, Literal, Unpack
 
 from numpy.typing import ArrayLike, NDArray
 
-from scheffe_cli import plans
+from scheffe_cli import result
 from scheffe_cli.errors import InputError, suggestion
-from scheffe_cli.inputs.memory import sample_from
-from scheffe_cli.inputs.spec import Spec, load_spec
-from scheffe_cli.result import Result
-from scheffe_cli.road.run import run
+from scheffe_cli.io.memory import sample_from
+from scheffe_cli.io.spec import Spec, load_spec
+from scheffe_cli.pipeline import plans
+from scheffe_cli.pipeline.run import run
+from scheffe_cli.report.data import as_dict
+from scheffe_cli.report.figure import save_figure
+from scheffe_cli.report.text import report
 from scheffe_cli.settings import Options, Settings
 from scheffe_cli.winner import Winner
 
 Learning = Literal["refined", "cover"]
+
+
+class Result(result.Result):
+    """A result that can report itself."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """What --json prints."""
+        return as_dict(self)
+
+    def plot(self, path: str) -> None:
+        """Write the figure that --plot writes."""
+        save_figure([self], path)
+
+    def __str__(self) -> str:
+        return "\n".join(line.text for line in report(self))
 
 
 class DataOptions(Options, total=False):
@@ -116,4 +134,5 @@ def sample(spec: Spec, n: int, *, name: str | None = None, seed: int = 0) -> NDA
 def _run(plan: plans.Plan, data: ArrayLike, options: DataOptions) -> Result:
     counts, resolution = options.pop("counts", None), options.pop("resolution", None)
     rest: dict[str, Any] = dict(options)
-    return run(plan, sample_from(data, counts, resolution, plan.kind), Settings(**rest))
+    found = run(plan, sample_from(data, counts, resolution, plan.kind), Settings(**rest))
+    return Result(**vars(found))

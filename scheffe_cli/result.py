@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from scheffe_cli.bounds.theorems import Bounds
+from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.distribution import Distribution
-from scheffe_cli.learning.criteria import Criteria
-from scheffe_cli.learning.stray import Stray
-from scheffe_cli.samples.sample import Sample
-from scheffe_cli.selection.bounds import Bounds
-from scheffe_cli.selection.sets import ScheffeSets
+from scheffe_cli.fitting.criteria import Criteria
+from scheffe_cli.fitting.stray import Stray
+from scheffe_cli.scheffe_sets.sets import ScheffeSets
 from scheffe_cli.winner import Winner
 
 Verdict = Literal["good", "unsure", "close", "rough", "poor"]
@@ -71,18 +71,6 @@ class Gate:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
-    """What pictures are drawn from."""
-
-    sample: Sample
-    """As it was played: on its lattice, with the spec's codes for labels."""
-    played: tuple[Distribution, ...]
-    """The first few rows of the table, rounded as the data were."""
-    deciding_set: ScheffeSets | None = None
-    """For two candidates: where the one listed first in the spec is the denser."""
-
-
-@dataclass(frozen=True, eq=False)
 class Result:
     command: str
     method: str
@@ -93,7 +81,12 @@ class Result:
     table: tuple[Standing, ...]
     matches: tuple[Match, ...]
     bounds: Bounds
-    scene: Scene = field(repr=False)
+    sample: Sample = field(repr=False)
+    """With the spec's codes for labels."""
+    rounded: tuple[Distribution, ...] = field(repr=False)
+    """The first few rows of the table, rounded as the data were."""
+    deciding_set: ScheffeSets | None = field(repr=False)
+    """For two candidates: where the one listed first in the spec is the denser."""
     verdict: Verdict | None = None
     miss: Miss | None = None
     samples_to_settle: int | None = None
@@ -115,20 +108,3 @@ class Result:
         """The exit status: a failed gate outranks too few samples."""
         statuses = {gate.status for gate in self.gates}
         return 1 if 1 in statuses else max(statuses, default=0)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What --json prints."""
-        from scheffe_cli.report.data import as_dict
-
-        return as_dict(self)
-
-    def plot(self, path: str) -> None:
-        """Write the figure that --plot writes."""
-        from scheffe_cli.report.figure import save_figure
-
-        save_figure([self], path)
-
-    def __str__(self) -> str:
-        from scheffe_cli.report.text import report
-
-        return "\n".join(line.text for line in report(self))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from scheffe_cli.arrays import Floats
 from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.distributions.expression import scipy_expression
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.moments import mean_and_sd
 from scheffe_cli.errors import InputError
@@ -50,8 +51,6 @@ class Winner:
     @property
     def scipy(self) -> str | None:
         """A Python expression for the same distribution, given `import scipy.stats`."""
-        from scheffe_cli.report.expression import scipy_expression
-
         return None if self.labels else scipy_expression(self.model)
 
     def cdf(self, x: ArrayLike) -> Floats:

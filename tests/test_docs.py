@@ -14,7 +14,7 @@ from typer.main import get_command
 from scheffe_cli import limits
 from scheffe_cli.cli.main import app
 from scheffe_cli.distributions.registry import NAMED_FAMILIES
-from scheffe_cli.inputs.spec import load_spec
+from scheffe_cli.io.spec import load_spec
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -7,7 +7,7 @@ from typer import Option
 from scheffe_cli.cli.options import FLAG, Learning, Radius, Spec, reads_samples
 
 if TYPE_CHECKING:
-    from scheffe_cli.plans import Plan
+    from scheffe_cli.pipeline.plans import Plan
 
 
 @reads_samples
@@ -23,7 +23,7 @@ def fit(
 
     Example: scheffe fit latency.csv -c ms --quantiles 0.5,0.99
     """
-    from scheffe_cli import plans
+    from scheffe_cli.pipeline import plans
 
     return plans.fit(families)
 
@@ -46,7 +46,7 @@ def tournament(
 
     Example: scheffe tournament waits.csv -c waiting --spec configs/geyser.yaml
     """
-    from scheffe_cli import plans
+    from scheffe_cli.pipeline import plans
 
     return plans.tournament(spec, method, epsilon)
 
@@ -63,7 +63,7 @@ def choose(
 
     Example: scheffe choose latency.csv -c ms --spec configs/before-after.yaml
     """
-    from scheffe_cli import plans
+    from scheffe_cli.pipeline import plans
 
     return plans.choose(spec, epsilon)
 
@@ -74,7 +74,7 @@ def learn_gaussian(method: Learning = "refined", epsilon: Radius = None) -> "Pla
 
     Example: scheffe learn-gaussian weights.csv --bootstrap 1000
     """
-    from scheffe_cli import plans
+    from scheffe_cli.pipeline import plans
 
     return plans.learn_gaussian(method, epsilon)
 
@@ -92,7 +92,7 @@ def learn_mixture(
 
     Example: scheffe learn-mixture waits.csv -c waiting -k 2 --plot waits.png
     """
-    from scheffe_cli import plans
+    from scheffe_cli.pipeline import plans
 
     return plans.learn_mixture(k, method, epsilon)
 
@@ -115,6 +115,6 @@ def learn_monotone(
 
     Example: scheffe learn-monotone word-counts.csv --low 1 --save counts.yaml
     """
-    from scheffe_cli import plans
+    from scheffe_cli.pipeline import plans
 
     return plans.learn_monotone(increasing, low, high, method, epsilon)

@@ -8,19 +8,19 @@ from typer import Context, Exit
 
 from scheffe_cli.cli import output
 from scheffe_cli.cli.options import Shared, numbers
+from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
-from scheffe_cli.inputs.table import TableOptions, read_table
-from scheffe_cli.plans import Plan
+from scheffe_cli.io.table import TableOptions, read_table
+from scheffe_cli.pipeline.plans import Plan
+from scheffe_cli.pipeline.run import run
 from scheffe_cli.progress import advance
-from scheffe_cli.report.data import json_line
+from scheffe_cli.report.data import as_dict, json_line
 from scheffe_cli.report.figure import figure_format, save_figure
 from scheffe_cli.report.files import write_whole
 from scheffe_cli.report.spec import spec_text
-from scheffe_cli.report.words import BLANK, quoted
 from scheffe_cli.result import Result
-from scheffe_cli.road.run import run
-from scheffe_cli.samples.sample import Sample
 from scheffe_cli.settings import Settings
+from scheffe_cli.words import BLANK, quoted
 
 
 def execute(
@@ -43,7 +43,7 @@ def execute(
     samples = read_table(path, reading, plan.kind)
     if isinstance(sample := samples.get(None), Sample):
         raise Exit(_one(run(plan, sample, settings), options))
-    from scheffe_cli.road.groups import run_groups
+    from scheffe_cli.pipeline.groups import run_groups
 
     groups = {name or "": sample for name, sample in samples.items()}
     raise Exit(_many(run_groups(plan, groups, settings), options))
@@ -54,7 +54,7 @@ def _one(result: Result, options: Shared) -> int:
 
     _write_files([result], options)
     if options.json:
-        output.say(json_line(result.to_dict()))
+        output.say(json_line(as_dict(result)))
     else:
         output.show(report(result))
     for gate in result.gates:
@@ -79,7 +79,7 @@ def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) 
         elif isinstance(outcome, InputError):
             lines.append(json_line({"group": name, "error": str(outcome)}))
         else:
-            lines.append(json_line(outcome.to_dict()))
+            lines.append(json_line(as_dict(outcome)))
     _write_files(kept, options)
     if options.json:
         output.say("\n".join(lines))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Context, Option
 
 if TYPE_CHECKING:
-    from scheffe_cli.plans import Plan
+    from scheffe_cli.pipeline.plans import Plan
 
 _DATA, _FILE, _OUTPUT, _GATES = "Data", "Ambiguous files", "Output", "Gates"
 # Without a metavar, the help shows a flag as if it took a value.

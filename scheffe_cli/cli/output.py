@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scheffe_cli.cli.progress_bar import BAR
 from scheffe_cli.errors import InputError
-from scheffe_cli.report.words import Line, plain
+from scheffe_cli.words import Line, plain
 
 
 def say(text: str) -> None:

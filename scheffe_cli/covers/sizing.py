@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from math import inf, log
 from typing import Any
 
+from scheffe_cli.bounds.allowances import samples_for_best_row
 from scheffe_cli.covers.counting import Count
 from scheffe_cli.covers.cover import Cover, as_typed, finest_radius
 from scheffe_cli.covers.families import FAMILY_NAMES, Options, covered_family
 from scheffe_cli.distributions.candidates import Candidates
 from scheffe_cli.errors import InputError
-from scheffe_cli.inputs.spec import Spec, load_spec
-from scheffe_cli.selection.allowances import samples_for_best_row
-from scheffe_cli.selection.field import tolerance_for
+from scheffe_cli.io.spec import Spec, load_spec
+from scheffe_cli.scheffe_sets.hypotheses import tolerance_for
 from scheffe_cli.settings import require_fraction
 
 

@@ -29,7 +29,7 @@ class _BetweenEnds(Family):
 class Uniform(_BetweenEnds):
     name = "uniform"
     parameters = {"low": LOWER_END, "high": UPPER_END}
-    rarity = 2.5
+    penalty = 2.5
 
     def logpdf(self, x: Floats) -> Floats:
         return 0 * x - np.log(self.width)
@@ -57,7 +57,7 @@ class Uniform(_BetweenEnds):
 class Triangular(_BetweenEnds):
     name = "triangular"
     parameters = {"low": LOCATION, "mode": LOCATION, "high": LOCATION}
-    rarity = 3.0
+    penalty = 3.0
     mode: Floats
 
     def rules(self) -> Iterator[Rule]:

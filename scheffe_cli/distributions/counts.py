@@ -218,7 +218,7 @@ class Zipf(WholeFamily):
 class DiscreteUniform(WholeFamily):
     name = "discrete-uniform"
     parameters = {"low": WHOLE_LOWER_END, "high": WHOLE_UPPER_END}
-    rarity = 4.5
+    penalty = 4.5
     low: Floats
     high: Floats
 

@@ -31,7 +31,7 @@ class Family:
     parameters: ClassVar[Mapping[str, Domain]]
     defaults: ClassVar[Mapping[str, float]] = {}
     kind: ClassVar[Kind] = "continuous"
-    rarity: ClassVar[float] = 2.0
+    penalty: ClassVar[float] = 2.0
     """The log-likelihood by which a fit must beat the plainest family to be named instead."""
 
     def __init_subclass__(cls) -> None:
@@ -97,7 +97,7 @@ class WholeFamily(Family):
 
     kind = "whole"
     # Whole numbers are most often counts, so these win a dead heat with a rounded density.
-    rarity = -0.5
+    penalty = -0.5
 
     def support(self) -> tuple[Number, Number]:
         return 0.0, inf

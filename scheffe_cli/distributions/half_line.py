@@ -28,20 +28,20 @@ class _Positive(Family):
 class _ByHazard(_Positive):
     """A family given by its cumulative hazard, the negative log of the survival function."""
 
-    def hazard(self, x: Floats) -> Floats:
+    def cumulative_hazard(self, x: Floats) -> Floats:
         raise NotImplementedError
 
     def cdf(self, x: Floats) -> Floats:
-        return -np.expm1(-self.hazard(x))
+        return -np.expm1(-self.cumulative_hazard(x))
 
     def sf(self, x: Floats) -> Floats:
-        return np.exp(-self.hazard(x))
+        return np.exp(-self.cumulative_hazard(x))
 
 
 class Lognormal(_Positive):
     name = "lognormal"
     parameters = {"mu": REAL, "sigma": POSITIVE}
-    rarity = 1.0
+    penalty = 1.0
     mu: Floats
     sigma: Floats
 
@@ -74,10 +74,10 @@ class Lognormal(_Positive):
 class Exponential(_ByHazard):
     name = "exponential"
     parameters = {"scale": POSITIVE}
-    rarity = 1.0
+    penalty = 1.0
     scale: Floats
 
-    def hazard(self, x: Floats) -> Floats:
+    def cumulative_hazard(self, x: Floats) -> Floats:
         return x / self.scale
 
     def logpdf(self, x: Floats) -> Floats:
@@ -100,7 +100,7 @@ class Exponential(_ByHazard):
 class HalfNormal(_Positive):
     name = "half-normal"
     parameters = {"scale": POSITIVE}
-    rarity = 3.0
+    penalty = 3.0
     scale: Floats
 
     def logpdf(self, x: Floats) -> Floats:
@@ -129,7 +129,7 @@ class HalfNormal(_Positive):
 class Gamma(_Positive):
     name = "gamma"
     parameters = {"shape": POSITIVE, "scale": POSITIVE}
-    rarity = 1.0
+    penalty = 1.0
     shape: Floats
     scale: Floats
 
@@ -163,16 +163,16 @@ class Gamma(_Positive):
 class Weibull(_ByHazard):
     name = "weibull"
     parameters = {"shape": POSITIVE, "scale": POSITIVE}
-    rarity = 1.0
+    penalty = 1.0
     shape: Floats
     scale: Floats
 
-    def hazard(self, x: Floats) -> Floats:
+    def cumulative_hazard(self, x: Floats) -> Floats:
         return (x / self.scale) ** self.shape
 
     def logpdf(self, x: Floats) -> Floats:
         power = special.xlogy(self.shape - 1, x / self.scale)
-        return power - self.hazard(x) + np.log(self.shape / self.scale)
+        return power - self.cumulative_hazard(x) + np.log(self.shape / self.scale)
 
     def ppf(self, q: Floats) -> Floats:
         return self.scale * (-np.log1p(-q)) ** (1 / self.shape)
@@ -192,16 +192,16 @@ class Weibull(_ByHazard):
 class Loglogistic(_ByHazard):
     name = "loglogistic"
     parameters = {"shape": POSITIVE, "scale": POSITIVE}
-    rarity = 3.0
+    penalty = 3.0
     shape: Floats
     scale: Floats
 
-    def hazard(self, x: Floats) -> Floats:
+    def cumulative_hazard(self, x: Floats) -> Floats:
         return np.logaddexp(0, self.shape * np.log(x / self.scale))
 
     def logpdf(self, x: Floats) -> Floats:
         power = special.xlogy(self.shape - 1, x / self.scale)
-        return power - 2 * self.hazard(x) + np.log(self.shape / self.scale)
+        return power - 2 * self.cumulative_hazard(x) + np.log(self.shape / self.scale)
 
     def ppf(self, q: Floats) -> Floats:
         return self.scale * np.exp(special.logit(q) / self.shape)
@@ -222,7 +222,7 @@ class Loglogistic(_ByHazard):
 class InverseGaussian(_Positive):
     name = "inverse-gaussian"
     parameters = {"mean": POSITIVE, "shape": POSITIVE}
-    rarity = 3.0
+    penalty = 3.0
     mean: Floats
     shape: Floats
 
@@ -264,18 +264,18 @@ class InverseGaussian(_Positive):
 class Pareto(_ByHazard):
     name = "pareto"
     parameters = {"shape": POSITIVE, "scale": POSITIVE_LOWER_END}
-    rarity = 1.0
+    penalty = 1.0
     shape: Floats
     scale: Floats
 
     def support(self) -> tuple[Number, Number]:
         return self.scale, inf
 
-    def hazard(self, x: Floats) -> Floats:
+    def cumulative_hazard(self, x: Floats) -> Floats:
         return self.shape * np.log(x / self.scale)
 
     def logpdf(self, x: Floats) -> Floats:
-        return np.log(self.shape / x) - self.hazard(x)
+        return np.log(self.shape / x) - self.cumulative_hazard(x)
 
     def ppf(self, q: Floats) -> Floats:
         return self.scale * np.exp(-np.log1p(-q) / self.shape)
@@ -295,18 +295,18 @@ class Pareto(_ByHazard):
 class GeneralisedPareto(_ByHazard):
     name = "gpd"
     parameters = {"xi": REAL, "scale": POSITIVE}
-    rarity = 3.0
+    penalty = 3.0
     xi: Floats
     scale: Floats
 
     def support(self) -> tuple[Number, Number]:
         return 0.0, np.where(self.xi < 0, -self.scale / self.xi, inf)
 
-    def hazard(self, x: Floats) -> Floats:
+    def cumulative_hazard(self, x: Floats) -> Floats:
         return bent_log(x / self.scale, self.xi)
 
     def logpdf(self, x: Floats) -> Floats:
-        return -(1 + self.xi) * self.hazard(x) - np.log(self.scale)
+        return -(1 + self.xi) * self.cumulative_hazard(x) - np.log(self.scale)
 
     def ppf(self, q: Floats) -> Floats:
         return self.scale * bent_exp(-np.log1p(-q), self.xi)

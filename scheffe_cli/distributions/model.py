@@ -20,7 +20,7 @@ class Mixture(Family):
 
     name = "mixture"
     parameters = {"weights": SHARES}
-    rarity = 0.0
+    penalty = 0.0
 
 
 @dataclass(frozen=True, eq=False)

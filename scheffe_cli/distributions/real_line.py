@@ -15,7 +15,7 @@ from scheffe_cli.distributions.sketch import Sketch
 class Normal(Family):
     name = "normal"
     parameters = {"mean": LOCATION, "sd": POSITIVE}
-    rarity = 0.25
+    penalty = 0.25
     mean: Floats
     sd: Floats
 
@@ -63,7 +63,7 @@ class _LocationScale(Family):
 class StudentT(_LocationScale):
     name = scipy_name = "t"
     parameters = {"df": POSITIVE, "loc": LOCATION, "scale": POSITIVE}
-    rarity = 0.5
+    penalty = 0.5
     standard_iqr = 1.45
     df: Floats
 
@@ -91,7 +91,7 @@ class StudentT(_LocationScale):
 
 class Logistic(_LocationScale):
     name = scipy_name = "logistic"
-    rarity = 1.0
+    penalty = 1.0
     standard_iqr = 2 * log(3)
 
     def logpdf(self, x: Floats) -> Floats:
@@ -113,7 +113,7 @@ class Logistic(_LocationScale):
 
 class Laplace(_LocationScale):
     name = scipy_name = "laplace"
-    rarity = 1.5
+    penalty = 1.5
     standard_iqr = 2 * log(2)
 
     def corners(self) -> Floats:

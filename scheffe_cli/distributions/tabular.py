@@ -89,7 +89,7 @@ class Categorical(_Tabular):
 class Point(Categorical):
     name = "point"
     parameters = {"value": VALUE}
-    rarity = 0.0
+    penalty = 0.0
 
     def __init__(self, values: Mapping[str, Floats]) -> None:
         super().__init__({"values": values["value"][:, None], "probs": np.ones((1, 1))})

@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints, sliver, take_rows, tidy
+from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.distributions.family import Family, Kind
 from scheffe_cli.distributions.inversion import invert
 from scheffe_cli.distributions.tabular import Categorical
-from scheffe_cli.samples.lattice import Lattice
 
 # Subtracting a shift leaves this much noise on a whole number.
 _WHOLE_NOISE = 1e-9

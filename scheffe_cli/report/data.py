@@ -15,7 +15,7 @@ def json_line(content: Mapping[str, Any]) -> str:
 
 
 def as_dict(result: Result) -> dict[str, Any]:
-    sample, winner = result.scene.sample, result.winner
+    sample, winner = result.sample, result.winner
     content: dict[str, Any] = {"schema": SCHEMA, "command": result.command, "method": result.method}
     if result.group is not None:
         content["group"] = result.group

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from scheffe_cli.errors import InputError
 from scheffe_cli.report.parameters import location_digits, stated
-from scheffe_cli.report.words import (
+from scheffe_cli.result import Result
+from scheffe_cli.words import (
     BLANK,
     Line,
     Style,
@@ -15,7 +16,6 @@ from scheffe_cli.report.words import (
     plain,
     wrapped,
 )
-from scheffe_cli.result import Result
 
 
 def group_summary(name: str, outcome: Result | InputError) -> list[str]:
@@ -24,12 +24,12 @@ def group_summary(name: str, outcome: Result | InputError) -> list[str]:
     if isinstance(outcome, InputError):
         return [name, "", "error", "", plain(str(outcome))]
     lower = outcome.bounds.tv_lower
-    size, bound = f"{outcome.scene.sample.n:,}", "" if lower is None else below_in_table(lower)
+    size, bound = f"{outcome.sample.n:,}", "" if lower is None else below_in_table(lower)
     return [name, size, outcome.verdict or "", bound, "; ".join(_findings(outcome))]
 
 
 def _findings(result: Result) -> Iterator[str]:
-    sample, winner = result.scene.sample, result.winner
+    sample, winner = result.sample, result.winner
     digits = location_digits(sample)
 
     def span(low: float, high: float) -> str:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from scheffe_cli.arrays import Floats, floats
+from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.distribution import Distribution
-from scheffe_cli.samples.lattice import Lattice
-from scheffe_cli.samples.sample import Sample
 
 # The bulk ends this many times the width of the middle 80% beyond it.
 _FENCE = 1.5

@@ -5,8 +5,8 @@ from math import ceil, log10
 from typing import Any
 
 from scheffe_cli.arrays import floats
-from scheffe_cli.report.words import number, plain
-from scheffe_cli.samples.sample import Sample
+from scheffe_cli.data.sample import Sample
+from scheffe_cli.words import number, plain
 
 _DIGITS = 4
 _MOST_LISTED = 8

@@ -4,8 +4,8 @@ import numpy as np
 
 from scheffe_cli.report.histogram import histogram
 from scheffe_cli.report.parameters import location_digits
-from scheffe_cli.report.words import WIDTH, Line, number, percent, plain
-from scheffe_cli.result import Scene
+from scheffe_cli.result import Result
+from scheffe_cli.words import WIDTH, Line, number, percent, plain
 
 _HEIGHT = 5
 _COLUMNS = WIDTH - 8
@@ -14,15 +14,15 @@ _MARK = "•"
 _MOST_LABELS = 6
 
 
-def picture(scene: Scene) -> list[Line]:
-    return _numbers(scene) if scene.sample.labels is None else _labels(scene)
+def picture(result: Result) -> list[Line]:
+    return _numbers(result) if result.sample.labels is None else _labels(result)
 
 
-def _numbers(scene: Scene) -> list[Line]:
-    bins = histogram(scene.sample, _COLUMNS)
+def _numbers(result: Result) -> list[Line]:
+    bins = histogram(result.sample, _COLUMNS)
     # On a log axis the first bins of rounded data are wider than the rest.
     spans = np.diff(np.log(bins.edges)) if bins.logarithmic and bins.edges[0] > 0 else 1.0
-    observed, expected = bins.observed / spans, bins.expected(scene.played[0]) / spans
+    observed, expected = bins.observed / spans, bins.expected(result.rounded[0]) / spans
     # A lone spike runs off the top, rather than flatten all the rest.
     runner_up = np.sort(observed)[-2:][0] if len(observed) > 8 else 0
     tallest = min(observed.max(), 3 * runner_up or 1)
@@ -40,8 +40,8 @@ def _numbers(scene: Scene) -> list[Line]:
             cells.append((_MARK if mark == level else block).center(width, block))
         rows.append(Line(("  " + "".join(cells)).rstrip(), "cyan"))
 
-    half = 0.0 if scene.sample.lattice is None else scene.sample.lattice.step / 2
-    digits = location_digits(scene.sample) - 1
+    half = 0.0 if result.sample.lattice is None else result.sample.lattice.step / 2
+    digits = location_digits(result.sample) - 1
     low, high = number(bins.edges[0] + half, digits), number(bins.edges[-1] - half, digits)
     legend = f"bars: data, {_MARK} winner" + ", log axis" * bins.logarithmic
     if bins.left_out >= 0.005:
@@ -52,13 +52,13 @@ def _numbers(scene: Scene) -> list[Line]:
     return [*rows, Line(f"  {low}{' ' * max(room, 1)}{high}   {legend}"[:WIDTH], "dim")]
 
 
-def _labels(scene: Scene) -> list[Line]:
-    sample = scene.sample
+def _labels(result: Result) -> list[Line]:
+    sample = result.sample
     assert sample.labels is not None
     codes = np.arange(float(len(sample.labels)))
     observed = sample.mass_at(codes)
     with np.errstate(all="ignore"):
-        expected = scene.played[0].mass_at(codes)
+        expected = result.rounded[0].mass_at(codes)
     largest = np.maximum(observed, expected)
     shown = np.argsort(-largest, kind="stable")[:_MOST_LABELS]
     names = [plain(sample.labels[code], 20) for code in shown]

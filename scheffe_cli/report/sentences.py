@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scheffe_cli.report.words import above, below, number, percent, plain, quoted, roughly
+from scheffe_cli.data.sample import Sample
 from scheffe_cli.result import Miss, Result
-from scheffe_cli.samples.sample import Sample
+from scheffe_cli.words import above, below, number, percent, plain, quoted, roughly
 
 _MOST_NAMED = 3
 

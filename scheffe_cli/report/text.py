@@ -10,7 +10,8 @@ from scheffe_cli.report import sentences
 from scheffe_cli.report.parameters import digits_for, location_digits, stated
 from scheffe_cli.report.picture import picture
 from scheffe_cli.report.win_table import win_table
-from scheffe_cli.report.words import (
+from scheffe_cli.result import Result
+from scheffe_cli.words import (
     WIDTH,
     Line,
     Style,
@@ -19,7 +20,6 @@ from scheffe_cli.report.words import (
     plain,
     wrapped,
 )
-from scheffe_cli.result import Result
 
 _COLOURS: dict[str | None, Style] = {"good": "green", "close": "green", "poor": "red"}
 _GAP = Line("")
@@ -28,13 +28,13 @@ _MOST_INTERVALS = 30
 
 @np.errstate(all="ignore")
 def report(result: Result) -> list[Line]:
-    digits = location_digits(result.scene.sample)
+    digits = location_digits(result.sample)
     lines = list(_headline(result, digits))
     if result.winner is not None:
-        lines += [_GAP, *picture(result.scene)]
+        lines += [_GAP, *picture(result)]
         if result.miss is not None and abs(result.miss.expected - result.miss.observed) > 1e-9:
             lines += wrapped(
-                f"Largest miss: {sentences.miss(result.miss, result.scene.sample, digits)}",
+                f"Largest miss: {sentences.miss(result.miss, result.sample, digits)}",
                 first="  ",
                 rest="    ",
             )
@@ -79,7 +79,7 @@ def _headline(result: Result, digits: int) -> Iterator[Line]:
             yield from _field("Tied", sentences.ties(result))
         if result.stray is not None and result.stray.share:
             yield from _field("Stray", sentences.stray(result, digits), "yellow")
-    yield from _field("Data", sentences.data(result.scene.sample))
+    yield from _field("Data", sentences.data(result.sample))
     if winner is not None and (code := winner.scipy) and "Mixture" not in code:
         code = re.sub(r"\d+\.\d+(e[-+]\d+)?", lambda m: f"{float(m[0]):.{digits + 2}g}", code)
         if len(code) <= WIDTH - 8 and "rv_" not in code:

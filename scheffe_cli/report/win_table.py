@@ -1,7 +1,7 @@
 """The win table as text."""
 
-from scheffe_cli.report.words import WIDTH, Line, below_in_table, columns, plain, wrapped
 from scheffe_cli.result import Result, Standing
+from scheffe_cli.words import WIDTH, Line, below_in_table, columns, plain, wrapped
 
 _MOST_ROWS = 10
 _ROWS_OF_A_LONG_TABLE = 5

@@ -1,1 +1,1 @@
-"""Scheffé sets, matches, selection rules and bounds. docs/methods.md has the proofs."""
+"""Matches between candidates, and the rules that pick a winner."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.progress import advance
-from scheffe_cli.selection.arena import Arena
+from scheffe_cli.selection.tournament import Tournament
 
 # A panel of about this share of the list stands in for all of it until a row must be exact.
 _PANEL_SHARE = 32
@@ -40,16 +40,16 @@ def match_budget(size: int) -> int:
     return max(2_000_000, 60 * size)
 
 
-def lowest_score(arena: Arena, budget: int | None = None) -> Search:
-    size = arena.field.size
-    searcher = _Searcher(arena, match_budget(size) if budget is None else budget)
+def lowest_score(tournament: Tournament, budget: int | None = None) -> Search:
+    size = tournament.hypotheses.size
+    searcher = _Searcher(tournament, match_budget(size) if budget is None else budget)
     return Search(searcher.best_of(np.arange(size)), searcher.lower)
 
 
 class _Searcher:
-    def __init__(self, arena: Arena, budget: int) -> None:
-        self.arena, self.budget = arena, budget
-        self.lower = np.zeros(arena.field.size)
+    def __init__(self, tournament: Tournament, budget: int) -> None:
+        self.tournament, self.budget = tournament, budget
+        self.lower = np.zeros(tournament.hypotheses.size)
         self.played = 0
 
     def best_of(self, members: Ints) -> int:
@@ -84,7 +84,7 @@ class _Searcher:
         rivals = rivals[rivals != index]
         if not len(rivals):
             return index
-        row = self.arena.row(index, rivals)
+        row = self.tournament.row(index, rivals)
         self.lower[rivals] = np.maximum(self.lower[rivals], row.rival_overclaim)
         self.lower[index] = max(self.lower[index], row.overclaim.max())
         self.played += len(rivals)

@@ -7,7 +7,7 @@ import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.progress import advance
-from scheffe_cli.selection.arena import Arena, Matches
+from scheffe_cli.selection.tournament import Matches, Tournament
 
 _PAIRS_PER_ROUND = 200_000
 
@@ -45,12 +45,12 @@ def outcomes(matches: Matches, accuracy: float | None) -> Ints:
     return np.select([too_alike, first_wins, second_wins], [0, 1, -1])
 
 
-def round_robin(arena: Arena, members: Ints, accuracy: float | None = None) -> Standings:
+def round_robin(tournament: Tournament, members: Ints, accuracy: float | None = None) -> Standings:
     size = len(members)
     wins, losses = np.zeros((2, size), dtype=np.int64)
     score = np.zeros(size)
     for first, second in _pairings(size):
-        matches = arena.play(members[first], members[second])
+        matches = tournament.play(members[first], members[second])
         outcome = outcomes(matches, accuracy)
         for side, sign in ((first, 1), (second, -1)):
             wins += np.bincount(side[outcome == sign], minlength=size)

@@ -20,15 +20,15 @@ from scheffe_cli.report.figure.style import (
     inches,
 )
 from scheffe_cli.report.parameters import location_digits, stated
-from scheffe_cli.report.words import below, percent, quoted
 from scheffe_cli.result import Result
+from scheffe_cli.words import below, percent, quoted
 
 _SHORT_FORMULA = 48
 
 
 def formula(result: Result) -> str:
     assert result.winner is not None
-    return stated(result.winner.entry, location_digits(result.scene.sample))
+    return stated(result.winner.entry, location_digits(result.sample))
 
 
 def headline(result: Result) -> tuple[str, list[str]]:
@@ -45,11 +45,11 @@ def headline(result: Result) -> tuple[str, list[str]]:
 
 
 def notes(result: Result) -> list[str]:
-    sample = result.scene.sample
+    sample = result.sample
     lines = [f"Data: {sentences.data(sample)}."]
     if len(stray_ranges(result)):
         lines.append(f"Strays: {sentences.stray(result, location_digits(sample))}")
-    if result.scene.deciding_set is not None and result.matches:
+    if result.deciding_set is not None and result.matches:
         match = result.matches[0]
         lines.append(
             f"Deciding set: where {quoted(match.first)} is the likelier. It expects "
@@ -61,7 +61,7 @@ def notes(result: Result) -> list[str]:
 
 def group_lines(result: Result, room: float) -> tuple[str, str]:
     """A group's winner, and how well it fits."""
-    size = f"n = {result.scene.sample.n:,}"
+    size = f"n = {result.sample.n:,}"
     if result.winner is None:
         return "no winner", size
     facts = [size, result.verdict or "unsure"]
@@ -80,7 +80,7 @@ def group_notes(results: Sequence[Result]) -> list[str]:
     firsts = {
         result.matches[0].first
         for result in results
-        if result.scene.deciding_set is not None and result.matches
+        if result.deciding_set is not None and result.matches
     }
     which = quoted(min(firsts)) if len(firsts) == 1 else "the candidate listed first"
     return [
@@ -100,9 +100,9 @@ def legend_entries(
     for name, pen in zip(names, PENS, strict=False):
         look = (pen.dots() if pen.marker in markers else {}) | pen.line()
         entries.append((Line2D([], [], **look), name))
-    if any(components(result) for result in results if result.scene.sample.labels is None):
+    if any(components(result) for result in results if result.sample.labels is None):
         entries.insert(2, (Line2D([], [], **COMPONENT.line()), "its components"))
-    if any(result.scene.deciding_set is not None for result in results):
+    if any(result.deciding_set is not None for result in results):
         entries.append((Patch(**SET_BAND), "deciding set"))
     if any(patch.get_gid() == "stray" for axes in panels for patch in axes.patches):
         entries.append((Patch(**STRAY_BAND), "strays"))

@@ -25,12 +25,12 @@ def spread_ranks(count: int) -> Floats:
 
 
 def _levels(result: Result) -> Floats:
-    n = result.scene.sample.n
+    n = result.sample.n
     return np.clip((spread_ranks(n) - 0.5) / n, 1e-15, 1 - 1e-15)
 
 
 def draw_cdf(axes: Axes, result: Result, shown: Sequence[Distribution], ruler: Ruler) -> None:
-    sample = result.scene.sample
+    sample = result.sample
     values = np.unique(sample.quantile(_levels(result)))
     low, high = padded(ruler.place(values))
     x = np.unique(np.r_[values, ruler.value(np.linspace(low, high, _CURVE_POINTS))])
@@ -61,7 +61,7 @@ def draw_cumulative(axes: Axes, places: Floats, data: Floats, curves: Sequence[F
 
 def draw_qq(axes: Axes, result: Result, shown: Sequence[Distribution], ruler: Ruler) -> None:
     levels = _levels(result)
-    values = result.scene.sample.quantile(levels)
+    values = result.sample.quantile(levels)
     observed = ruler.place(values)
     expected = [ruler.place(unrounded(each).ppf(levels)) for each in shown]
     # The first candidate's quantiles widen the frame, but not without limit.
@@ -81,7 +81,7 @@ def draw_pp(axes: Axes, expected: Sequence[Floats], observed: Floats) -> None:
 
 
 def cdfs_at_data(result: Result, shown: Sequence[Distribution]) -> tuple[list[Floats], Floats]:
-    sample = result.scene.sample
+    sample = result.sample
     values = np.unique(sample.quantile(_levels(result)))
     return [each.cdf(values) for each in shown], sample.cdf(values)
 

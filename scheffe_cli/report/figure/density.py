@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from scheffe_cli.arrays import Floats, floats
+from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.report.figure.regions import hatch_strays, shade_deciding_set
 from scheffe_cli.report.figure.rulers import Ruler, bulk_ruler, padded
@@ -22,9 +23,8 @@ from scheffe_cli.report.figure.style import (
     width_of,
 )
 from scheffe_cli.report.histogram import Histogram, on_cell_edges
-from scheffe_cli.report.words import percent
 from scheffe_cli.result import Result
-from scheffe_cli.samples.sample import Sample
+from scheffe_cli.words import percent
 
 _CURVE_POINTS = 500
 _MOST_SPIKES = 60
@@ -39,7 +39,7 @@ def unrounded(distribution: Distribution) -> Distribution:
 
 def components(result: Result) -> list[Distribution]:
     """The weighted parts of a winning mixture. Its atoms are drawn as spikes instead."""
-    terms = result.scene.played[0].part("continuous", "whole").terms
+    terms = result.rounded[0].part("continuous", "whole").terms
     if result.winner is None or not 1 < len(terms) <= _MOST_COMPONENTS:
         return []
     return [Distribution((term,)) for term in terms]
@@ -55,7 +55,7 @@ class DensityPanel:
 
     @property
     def sample(self) -> Sample:
-        return self.result.scene.sample
+        return self.result.sample
 
     @cached_property
     def ruler(self) -> Ruler:

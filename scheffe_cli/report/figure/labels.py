@@ -19,15 +19,15 @@ from scheffe_cli.report.figure.style import (
     shortened,
     width_of,
 )
-from scheffe_cli.report.words import percent
 from scheffe_cli.result import Result
+from scheffe_cli.words import percent
 
 _MANY_LABELS = 50
 
 
 class LabelPanels:
     def __init__(self, result: Result, shown: Sequence[Distribution]) -> None:
-        self.result, sample = result, result.scene.sample
+        self.result, sample = result, result.sample
         assert sample.labels is not None
         self.labels = sample.labels
         codes = np.arange(float(len(self.labels)))
@@ -46,7 +46,7 @@ class LabelPanels:
         axes.set(xlim=(-0.5, len(codes) - 0.5), ylim=(0, top))
         Ruler().mark(axes.yaxis, 0, top, 4)
         self._name_bars(axes, [self.labels[code] for code in codes])
-        if (sets := self.result.scene.deciding_set) is not None:
+        if (sets := self.result.deciding_set) is not None:
             shade(axes, np.r_[places, len(codes)] - 0.5, in_set(sets, codes.astype(float), None))
         if more := len(self.labels) - len(codes):
             text = f"{more:,} more hold {percent(1 - self.observed[codes].sum())} →"
@@ -86,7 +86,7 @@ class LabelPanels:
         """Labels have no quantiles, so each one's share is set against its probability."""
         ruler = Ruler()
         if len(self.labels) > _MANY_LABELS:
-            ruler = Ruler("log", knee=0.5 / self.result.scene.sample.n)
+            ruler = Ruler("log", knee=0.5 / self.result.sample.n)
         observed, *expected = (
             ruler.place(shares[codes]) for shares in (self.observed, *self.expected)
         )

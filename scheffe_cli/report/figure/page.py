@@ -26,8 +26,8 @@ from scheffe_cli.report.figure.style import (
     shortened,
 )
 from scheffe_cli.report.histogram import histogram
-from scheffe_cli.report.words import BLANK
 from scheffe_cli.result import Result
+from scheffe_cli.words import BLANK
 
 MOST_PANELS = 24
 _WIDTH, _MARGIN = 7.2, 0.15
@@ -118,7 +118,7 @@ def drawn(results: Sequence[Result]) -> Figure:
 
 
 def _in_full(result: Result) -> Figure:
-    page, sample, shown = _Page(), result.scene.sample, result.scene.played[: len(PENS)]
+    page, sample, shown = _Page(), result.sample, result.rounded[: len(PENS)]
     title, lines = captions.headline(result)
     page.title(title)
     page.paragraphs(lines, NORMAL)
@@ -166,7 +166,7 @@ def _small_multiples(every_result: Sequence[Result]) -> Figure:
     title = f"{len(every_result):,} group{'s' * (len(every_result) > 1)}"
     if left_out := len(every_result) - len(results):
         title = f"The first {len(results)} of {title} ({left_out:,} not shown)"
-    column = results[0].scene.sample.column
+    column = results[0].sample.column
     page.title(title if column is None else f"{title}: {column}")
     legend_top = page.top + 0.05
     page.top += 0.32
@@ -179,7 +179,7 @@ def _small_multiples(every_result: Sequence[Result]) -> Figure:
             page.top = top
             _group_panel(page, result, _MARGIN + at * pitch, pitch - 0.15, height)
         page.top += height + 0.45
-    names = ["winner", *["rival"] * any(r.scene.deciding_set is not None for r in results)]
+    names = ["winner", *["rival"] * any(r.deciding_set is not None for r in results)]
     page.legend(captions.legend_entries(results, names, page.figure.axes), legend_top)
     page.paragraphs(captions.group_notes(results), SMALL, color=MUTED)
     return page.finished()
@@ -193,8 +193,8 @@ def _group_panel(page: _Page, result: Result, left: float, width: float, height:
     page.text(left, shortened(facts, width, SMALL), SMALL, color=MUTED)
     page.top += 0.04
     axes = page.panel(left + 0.5, width - 0.5, height)
-    sample = result.scene.sample
-    shown = result.scene.played[: 1 + (result.scene.deciding_set is not None)]
+    sample = result.sample
+    shown = result.rounded[: 1 + (result.deciding_set is not None)]
     if sample.labels is not None:
         LabelPanels(result, shown).draw(axes, int(3.5 * width))
         axes.set_ylabel("probability", size=SMALL)

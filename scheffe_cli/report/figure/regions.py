@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from scheffe_cli.arrays import Bools, Floats
+from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.report.figure.rulers import Ruler
 from scheffe_cli.report.figure.style import SET_BAND, STRAY_BAND
 from scheffe_cli.result import Result
-from scheffe_cli.samples.lattice import Lattice
-from scheffe_cli.selection.sets import ScheffeSets
+from scheffe_cli.scheffe_sets.sets import ScheffeSets
 
 # A single point is shaded over this share of the axis on either side.
 _SLIVER = 0.006
@@ -26,7 +26,7 @@ def in_set(sets: ScheffeSets, x: Floats, lattice: Lattice | None) -> Bools:
 
 
 def shade_deciding_set(axes: Axes, result: Result, ruler: Ruler, spikes: Floats) -> None:
-    sets, lattice = result.scene.deciding_set, result.scene.sample.lattice
+    sets, lattice = result.deciding_set, result.sample.lattice
     if sets is None:
         return
     low, high = axes.get_xlim()
@@ -67,7 +67,7 @@ def is_stray(result: Result, x: Floats) -> Bools:
 
 def hatch_strays(axes: Axes, result: Result, ruler: Ruler) -> None:
     low, high = axes.get_xlim()
-    lattice, sliver = result.scene.sample.lattice, _SLIVER * (high - low)
+    lattice, sliver = result.sample.lattice, _SLIVER * (high - low)
     half_cell = np.array([-0.5, 0.5]) * (lattice.step if lattice else 0)
     for start, end in ruler.place(stray_ranges(result) + half_cell):
         if start < high and end > low:

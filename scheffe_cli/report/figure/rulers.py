@@ -8,10 +8,10 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator
 
 from scheffe_cli.arrays import Floats, floats
+from scheffe_cli.data.sample import Sample
 from scheffe_cli.report.figure.style import NORMAL, SMALL, inches, shortened, width_of
 from scheffe_cli.report.histogram import LARGEST, Histogram
-from scheffe_cli.report.words import number
-from scheffe_cli.samples.sample import Sample
+from scheffe_cli.words import number
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # The tails are compressed once the data reach over this many times the width of their bulk.

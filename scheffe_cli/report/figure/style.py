@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from scheffe_cli.report.words import plain
+from scheffe_cli.words import plain
 
 SMALL, NORMAL, LARGE = 7.0, 8.0, 11.0
 INK, MUTED, RULE = "#1a1a1a", "#595959", "#b3b3b3"

@@ -5,8 +5,8 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from scheffe_cli.report.figure.style import BARS, MUTED, NORMAL, PENS, RULE, SMALL, shortened
-from scheffe_cli.report.words import below, number
 from scheffe_cli.result import Result
+from scheffe_cli.words import below, number
 
 ROW = 0.175
 _MOST_ROWS = 8

@@ -1,0 +1,1 @@
+"""What is proved: one function for each theorem of docs/methods.md."""

@@ -1,0 +1,1 @@
+"""The one fitter: bins, likelihood, optimiser, outliers and intervals."""

@@ -1,6 +1,0 @@
-"""Samples from a CSV or Parquet file, or from standard input."""
-
-from scheffe_cli.inputs.table.options import TableOptions
-from scheffe_cli.inputs.table.reader import read_table
-
-__all__ = ["TableOptions", "read_table"]

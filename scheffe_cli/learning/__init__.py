@@ -1,1 +1,0 @@
-"""Candidates made from the data: one binned fitter, and the learners built on it."""

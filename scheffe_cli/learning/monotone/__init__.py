@@ -1,6 +1,0 @@
-"""A falling or rising distribution from the data. Inside, rising data are mirrored so all fall."""
-
-from scheffe_cli.learning.monotone.finalists import learn_monotone
-from scheffe_cli.learning.monotone.support import monotone_range
-
-__all__ = ["learn_monotone", "monotone_range"]

@@ -1,0 +1,1 @@
+"""The steps of every command, joined: make candidates, play, pick and bound."""

@@ -1,0 +1,105 @@
+"""The win table, the list of matches, and who is tied with the winner."""
+
+from math import ceil
+
+import numpy as np
+
+from scheffe_cli.arrays import sorted_places
+from scheffe_cli.fitting.criteria import Criteria, Evidence
+from scheffe_cli.pipeline.bound import Proofs
+from scheffe_cli.pipeline.play import Selection
+from scheffe_cli.result import Match, Standing
+from scheffe_cli.selection.round_robin import outcomes
+
+_MOST_LISTED = 50
+_BIC_TIE = 6.0
+# Two that need this many times the samples to be told apart are the same for any purpose.
+_HOPELESS = 10_000
+
+
+def win_table(selection: Selection, proofs: Proofs) -> tuple[Standing, ...]:
+    candidates, standings = selection.candidate_set.candidates, selection.pick.standings
+    criteria = _criteria(selection)
+    ties = standings.ties
+    return tuple(
+        Standing(
+            candidates.name(index),
+            int(standings.wins[place]),
+            int(standings.losses[place]),
+            int(ties[place]),
+            float(standings.score[place]),
+            float(proofs.lower[rank]),
+            candidates.spec_entry(index),
+            criteria[rank] if criteria else None,
+            float(proofs.ks[rank]) if criteria and rank < len(proofs.ks) else None,
+        )
+        for rank, (place, index) in enumerate(
+            zip(selection.pick.order.tolist(), selection.ranking.tolist(), strict=True)
+        )
+    )
+
+
+def _criteria(selection: Selection) -> list[Criteria]:
+    if not selection.fits:
+        return []
+    evidence = Evidence.of(selection.tournament.sample, selection.fits[0].stray)
+    hypotheses = selection.tournament.hypotheses
+    return [
+        evidence.criteria(hypotheses.distribution(index), fit.parameters)
+        for index, fit in zip(selection.ranking.tolist(), selection.fits, strict=True)
+    ]
+
+
+def listed_matches(selection: Selection, table: tuple[Standing, ...]) -> tuple[Match, ...]:
+    if (size := selection.tournament.hypotheses.size) > _MOST_LISTED:
+        return ()
+    names = [table[rank].name for rank in np.argsort(selection.ranking)]
+    firsts, seconds = np.triu_indices(size, 1)
+    matches = selection.tournament.play(firsts, seconds)
+    masses = np.clip([matches.first_mass, matches.second_mass, matches.observed], 0, 1).T.tolist()
+    rows = zip(firsts, seconds, masses, outcomes(matches, selection.accuracy), strict=True)
+    return tuple(
+        Match(
+            names[i],
+            names[j],
+            ours,
+            theirs,
+            seen,
+            names[i if outcome > 0 else j] if outcome else None,
+        )
+        for i, j, (ours, theirs, seen), outcome in rows
+    )
+
+
+def ties(selection: Selection, table: tuple[Standing, ...]) -> tuple[tuple[str, ...], int | None]:
+    """Those that the winner does not clearly beat, and about how many samples would part it from
+    the first of them, if the winner is the truth."""
+    if not selection.pick.has_winner or len(table) == 1:
+        return (), None
+    rivals = selection.ranking[1:]
+    in_order = np.sort(rivals)
+    row = selection.tournament.row(selection.leader, in_order)
+    back = sorted_places(rivals)
+    allowance, distance = (
+        selection.clear_lead(selection.leader, in_order, row)[back],
+        row.distance[back],
+    )
+    tied = row.lead[back] <= allowance
+    if selection.fits:
+        tied &= np.array([_close_in_bic(selection, table, rank) for rank in range(1, len(table))])
+    names = tuple(table[rank + 1].name for rank in np.flatnonzero(tied))
+    if not names or (apart := float(distance[tied][0])) <= 10 * selection.allowances.tolerance:
+        return names, None
+    n = selection.allowances.n
+    # BIC parts two fits at 6 <= 2 n KL, and Pinsker's inequality has KL >= 2 TV².
+    needed = (
+        _BIC_TIE / (4 * apart**2) if selection.fits else n * (2 * allowance[tied][0] / apart) ** 2
+    )
+    return names, ceil(max(needed, 2 * n)) if needed < _HOPELESS * n else None
+
+
+def _close_in_bic(selection: Selection, table: tuple[Standing, ...], rank: int) -> bool:
+    ours, theirs = (getattr(table[at].criteria, "bic", None) for at in (0, rank))
+    if ours is None:
+        return 2 * (selection.fits[0].merit - selection.fits[rank].merit) <= _BIC_TIE
+    return theirs is not None and bool(theirs - ours <= _BIC_TIE)

@@ -1,1 +1,0 @@
-"""The one road of every command: make candidates, play, pick, bound, and gather the result."""

@@ -1,1 +1,0 @@
-"""The data, and how they were rounded."""

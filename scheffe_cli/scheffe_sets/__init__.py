@@ -1,0 +1,1 @@
+"""Where one candidate exceeds another, and the mass that each has there."""

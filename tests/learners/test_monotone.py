@@ -1,0 +1,281 @@
+"""The monotone learner: its accuracy, what it sets aside, and the proof of its certificate."""
+
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.optimize import isotonic_regression
+
+import scheffe_cli
+from scheffe_cli.errors import InputError
+from scheffe_cli.io.memory import sample_from
+from scheffe_cli.learners.monotone import learn_monotone, monotone_range
+from scheffe_cli.learners.monotone.staircase import Staircase
+
+EXPONENTIAL = stats.expon()
+
+
+def rng(seed=0):
+    return np.random.default_rng(seed)
+
+
+def candidate_set(x, resolution=None, **options):
+    with np.errstate(all="ignore"):
+        return learn_monotone(sample_from(x, resolution=resolution), **options)
+
+
+def best(x, **options):
+    return max(candidate_set(x, **options).fits.values(), key=lambda fit: fit.merit)
+
+
+def table(model):
+    return model.values["edges"][0], model.values["probs"][0]
+
+
+def cdf_of(edges, probs):
+    return lambda x: np.interp(x, edges, np.r_[0, np.cumsum(probs)])
+
+
+def error(edges, probs, cdf):
+    points = np.interp(np.arange(len(probs) * 50 + 1) / 50, np.arange(len(edges)), edges)
+    gap = cdf_of(edges, probs)(points) - cdf(points)
+    return np.abs(np.diff(gap, prepend=0, append=0)).sum() / 2
+
+
+def grenander(x):
+    edges = np.r_[0, np.sort(x)]
+    widths = np.diff(edges)
+    blocks = isotonic_regression(1 / widths, weights=widths, increasing=False).blocks
+    return edges[blocks], np.diff(blocks) / len(x)
+
+
+@pytest.fixture(scope="module")
+def clean():
+    return rng().exponential(1, 100_000)
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [EXPONENTIAL, stats.halfnorm(), stats.gamma(0.5), stats.lomax(0.8), stats.beta(1, 2)],
+    ids=["exponential", "half-normal", "unbounded", "heavy tail", "triangle"],
+)
+def test_smooth_shapes_have_under_half_of_grenanders_error(truth):
+    x = truth.rvs(100_000, random_state=rng(1))
+    assert error(*table(best(x).model), truth.cdf) < 0.45 * error(*grenander(x), truth.cdf)
+
+
+def test_a_staircase_comes_back_with_its_own_steps():
+    r = rng()
+    x = r.random(100_000) * r.choice([1, 3, 10], 100_000)
+    edges, probs = table(best(x).model)
+    assert edges == pytest.approx([0, 1, 3, 10], abs=0.002)
+    assert probs == pytest.approx([(1 + 1 / 3 + 0.1) / 3, (2 / 3 + 0.2) / 3, 0.7 / 3], abs=0.004)
+
+
+def test_a_fair_die_is_one_bucket():
+    winner = scheffe_cli.learn_monotone(rng().integers(1, 7, 600)).winner.entry
+    assert (winner["family"], winner["edges"], winner["probs"]) == ("buckets", [1, 7], [1.0])
+
+
+def test_whole_numbers_up_to_a_billion_give_buckets():
+    x = np.floor(rng().beta(1, 3, 100_000) * 1e9)
+    winner = scheffe_cli.learn_monotone(x).winner.entry
+    assert winner["family"] == "buckets"
+    assert error(winner["edges"], winner["probs"], stats.beta(1, 3, scale=1e9).cdf) < 0.004
+
+
+def test_zipfs_law_is_recovered_value_by_value():
+    winner = scheffe_cli.learn_monotone(rng().zipf(2, 100_000)).winner.entry
+    masses = np.diff(cdf_of(winner["edges"], winner["probs"])(np.arange(1, 12)))
+    assert masses == pytest.approx(stats.zipf(2).pmf(np.arange(1, 11)), rel=0.04)
+
+
+def test_steps_that_follow_the_noise_do_not_shut_out_the_smooth_fit():
+    truth = stats.beta(0.7, 1.5)
+    for seed in range(3):
+        winner = scheffe_cli.learn_monotone(truth.rvs(100_000, random_state=rng(seed))).winner.entry
+        assert error(winner["edges"], winner["probs"], truth.cdf) < 0.005
+
+
+AWKWARD = {
+    "ten values": lambda r: r.exponential(1, 10),
+    "two values": lambda r: np.array([0.5, 2.25]),
+    "a coin": lambda r: r.integers(0, 2, 50),
+    "a normal": lambda r: r.normal(size=3000),
+    "a hundred decades": lambda r: r.gamma(0.03, size=3000),
+    "no mean": lambda r: r.pareto(0.2, 3000),
+    "half zeros": lambda r: r.exponential(1, 3000) * r.integers(0, 2, 3000),
+    "rounded": lambda r: r.exponential(1, 3000).round(1),
+    "huge outliers": lambda r: np.r_[r.exponential(1, 300), -1e300, 1e300],
+}
+
+
+@pytest.mark.parametrize("increasing", [False, True])
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_finalist_is_a_monotone_distribution(name, increasing):
+    for fit in candidate_set(AWKWARD[name](rng()), increasing=increasing).fits.values():
+        edges, probs = table(fit.model)
+        heights = (probs / np.diff(edges))[:: -1 if increasing else 1]
+        assert (np.diff(edges) > 0).all()
+        assert (np.diff(heights) <= 0).all()
+        assert 0 <= heights[-1] <= heights[0] < np.inf
+        assert probs.sum() == pytest.approx(1, abs=1e-12)
+        assert len(probs) <= 500
+        assert np.isfinite(fit.merit)
+        assert fit.stray.share <= 0.25
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e-9, 0), (1e12, 0), (3, -1000), (-1, 0), (-7, 50)])
+def test_units_offset_and_direction_do_not_matter(scale, shift):
+    x = rng().gamma(0.8, size=5000)
+    edges, probs = table(best(x * scale + shift, increasing=scale < 0, resolution=0).model)
+    back = slice(None, None, int(np.sign(scale)))
+    assert error((edges[back] - shift) / scale, probs[back], cdf_of(*table(best(x).model))) < 1e-4
+
+
+def test_rising_whole_numbers_mirror_falling_ones():
+    x = rng().geometric(0.2, 3000)
+    edges, probs = table(best(x).model)
+    mirrored_edges, mirrored_probs = table(best(100 - x, increasing=True).model)
+    assert mirrored_edges.tolist() == (101 - edges[::-1]).tolist()
+    assert mirrored_probs == pytest.approx(probs[::-1])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rounded_density_is_near_1_at_its_edge(seed):
+    winner = scheffe_cli.learn_monotone(rng(seed).exponential(1, 2000).round(1)).winner
+    assert winner.entry["edges"][0] == 0
+    assert winner.pdf(0.0) == pytest.approx(1, abs=0.1)
+    assert sum(winner.entry["probs"]) == pytest.approx(1, abs=1e-12)
+
+
+def test_a_value_before_the_start_changes_nothing(clean):
+    dirty = best(np.r_[clean, -5])
+    assert dirty.model.entry() == best(clean).model.entry()
+    assert (dirty.stray.share, dirty.stray.ranges) == (1 / 100_001, ((-5, -5),))
+
+
+def test_clean_data_have_nothing_set_aside():
+    truths = [EXPONENTIAL, stats.uniform(), stats.lomax(1), stats.gamma(0.4)]
+    samples = [truth.rvs(2000, random_state=rng(seed)) for truth in truths for seed in range(5)]
+    assert [best(x).stray.share for x in samples] == [0] * 20
+
+
+@pytest.mark.parametrize(
+    "outliers",
+    [stats.uniform(-3, 3), stats.uniform(-0.08, 0.08), stats.norm(500, 5), stats.norm(1, 1e-4)],
+    ids=["before", "ledge", "far", "spike"],
+)
+def test_outliers_that_stand_out_are_set_aside(clean, outliers):
+    fit = best(np.r_[clean, outliers.rvs(5000, random_state=rng(1))])
+    assert fit.stray.share == pytest.approx(5 / 105, abs=0.002)
+    assert error(*table(fit.model), EXPONENTIAL.cdf) < 0.004
+
+
+@pytest.mark.parametrize(
+    "outliers",
+    [stats.norm(1, 0.3), stats.uniform(0, 500), stats.cauchy(0, 3), stats.norm(0.03, 0.01)],
+    ids=["hump", "background", "both sides", "near the start"],
+)
+def test_outliers_that_blend_in_cost_no_more_than_their_share(clean, outliers):
+    fit = best(np.r_[clean, outliers.rvs(5000, random_state=rng(1))])
+    assert error(*table(fit.model), EXPONENTIAL.cdf) < 0.002 + 1.2 * 5 / 105
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_normal_is_shown_not_to_be_monotone(seed):
+    result = scheffe_cli.learn_monotone(rng(seed).normal(size=5000))
+    assert result.bounds.tv_lower > 0.1
+    assert "poor" in str(result)
+    assert "peak inside" in str(result)
+
+
+def test_data_that_go_the_other_way_get_the_flag_to_try():
+    x = rng().exponential(1, 1000)
+    assert candidate_set(x).notes == []
+    assert candidate_set(-x).notes == ["The data mostly rise. Try --increasing."]
+    assert candidate_set(x, increasing=True).notes == [
+        "The data mostly fall. Leave out --increasing."
+    ]
+
+
+def test_given_ends_bound_the_fit_and_the_rest_is_stray():
+    x = rng().exponential(1, 20_000)
+    fit = best(x, low=0.1, high=3)
+    edges, probs = table(fit.model)
+    assert (edges[0], edges[-1]) == (0.1, 3)
+    assert fit.stray.share == np.mean((x < 0.1) | (x > 3))
+    assert error(edges, probs, stats.truncexpon(2.9, 0.1).cdf) < 0.01
+
+
+def test_the_range_is_given_or_leaves_outliers_out():
+    x = np.r_[rng().geometric(0.3, 2000), -40, 10**6]
+    sample, last = sample_from(x), np.sort(x)[-2]
+    assert monotone_range(sample) == (1, last)
+    assert monotone_range(sample, low=-0.5, high=99.5) == (0, 99)
+    assert monotone_range(sample_from(-x), increasing=True) == (-last, -1)
+
+
+@pytest.mark.parametrize(
+    ("x", "options", "message"),
+    [
+        ([3, 3, 3], {}, "at least 2 distinct values"),
+        ([1, 2, 3], {"low": 2, "high": 2}, "--low must be below --high"),
+        ([1, 2, 3], {"low": 5}, "no values lie within"),
+        ([1, 2, 3], {"high": 1, "increasing": True}, "only one distinct value"),
+        ([1, 2, 3], {"low": np.nan}, "not nan"),
+    ],
+)
+def test_nonsense_is_refused_with_the_reason(x, options, message):
+    with pytest.raises(InputError, match=message):
+        candidate_set(x, **options)
+
+
+def test_pooling_is_isotonic_regression():
+    r = rng()
+    bins = Staircase(np.cumsum(r.random(201)), r.poisson(np.linspace(9, 1, 200)).astype(float))
+    expected = isotonic_regression(bins.heights, weights=bins.widths, increasing=False).x
+    assert bins.falling().on(bins.edges) == pytest.approx(expected * bins.widths)
+
+
+def runs(marks):
+    return np.count_nonzero(np.diff(marks, prepend=False, axis=-1) & marks, axis=-1)
+
+
+@pytest.mark.parametrize("step", [1, 0.5], ids=["whole", "rounded, first cell half covered"])
+def test_the_witness_has_just_enough_pieces_for_every_falling_distribution(step):
+    r = rng()
+    x = r.random(30_000) * (r.choice([4, 6, 8], 30_000) - 0.5 * (step < 1))
+    x = np.round(x) * step if step < 1 else np.floor(x)
+    witness = candidate_set(x).witness(0)
+    cell_edges = np.arange(-2.0, 9) if step == 1 else (np.arange(-2, 9) - 0.5) * step
+    ours = np.diff(cdf_of(*table(witness.model))(cell_edges))
+    # Only the order of the masses matters, so one level between each two of ours gives every case.
+    levels = np.unique(np.r_[0, ours.round(12), 1])
+    levels = np.r_[0, (levels[1:] + levels[:-1]) / 2][::-1]
+    most = 0
+    for start in range(len(ours)):
+        falls = np.array(list(combinations_with_replacement(levels, len(ours) - start)))
+        for covered in [1] if step == 1 else [1, 0.7, 0.4, 0.01]:
+            rivals = np.c_[np.zeros((len(falls), start)), falls[:, :1] * covered, falls[:, 1:]]
+            most = max(most, runs(ours > rivals).max())
+    assert most == witness.pieces == 4
+
+
+@pytest.mark.parametrize("increasing", [False, True])
+def test_the_witness_is_as_far_from_each_finalist_as_it_says(increasing):
+    made = candidate_set(rng().exponential(1, 5000) * (-1) ** increasing, increasing=increasing)
+    for index, fit in made.fits.items():
+        witness = made.witness(index)
+        edges, probs = table(witness.model)
+        assert witness.distance == pytest.approx(error(*table(fit.model), cdf_of(edges, probs)))
+        assert witness.pieces == len(probs) + 1
+        assert witness.family == f"a {'rising' if increasing else 'falling'} distribution"
+
+
+def test_the_certificate_covers_the_true_error_and_is_of_use(clean):
+    result = scheffe_cli.learn_monotone(clean)
+    winner = result.winner.entry
+    true_error = error(winner["edges"], winner["probs"], EXPONENTIAL.cdf)
+    assert true_error < result.bounds.certificate < 0.09

@@ -1,0 +1,161 @@
+"""--max-tv, --expect and --by."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from conftest import process, scheffe
+from oracle import entry, named, normal
+
+from scheffe_cli import InputError, fit, tournament
+from scheffe_cli.io.spec import load_spec
+
+UNIFORM = load_spec([entry("uniform", low=0, high=1)])
+PAIR = """candidates:
+  - {name: a, family: normal, mean: 0, sd: 1}
+  - {name: b, family: normal, mean: 1, sd: 1}"""
+
+
+def asked_for(result):
+    assert result.status == 3
+    return int(re.search(r"about ([\d,]+) would do", result.gates[0].message)[1].replace(",", ""))
+
+
+def test_with_the_samples_asked_for_a_right_sampler_passes_and_a_wrong_one_fails(r):
+    n = asked_for(tournament(r.random(100), UNIFORM, max_tv=0.1))
+    right = [tournament(r.random(n), UNIFORM, max_tv=0.1).status for _ in range(100)]
+    assert right.count(0) > 95
+
+    def misplaced():
+        # Twice the tolerance moves onto one interval, taken evenly from all the rest.
+        return np.where(r.random(n) < 0.4, r.random(n) / 2, r.random(n))
+
+    assert [tournament(misplaced(), UNIFORM, max_tv=0.1).status for _ in range(100)].count(1) >= 95
+    assert tournament(r.random(n * 9 // 10), UNIFORM, max_tv=0.1).status == 3
+
+
+def test_a_sampler_just_at_the_tolerance_fails_less_often_than_delta(r):
+    def at_the_limit():
+        return np.where(r.random(5000) < 0.2, r.random(5000) / 2, r.random(5000))
+
+    assert [tournament(at_the_limit(), UNIFORM, max_tv=0.1).status for _ in range(60)].count(1) <= 3
+
+
+def test_proved_within_is_said_only_with_an_upper_bound(r):
+    (continuous,) = tournament(r.random(20_000), UNIFORM, max_tv=0.1).gates
+    (discrete,) = tournament(r.poisson(3, 20_000), [entry("poisson", mean=3)], max_tv=0.1).gates
+    assert "not shown to be farther" in continuous.message
+    assert "proved within" in discrete.message
+
+
+def test_a_coarse_detected_step_must_be_confirmed(r):
+    x = r.normal(size=20_000).round()
+    with pytest.raises(InputError, match="--resolution 1"):
+        tournament(x, [normal()], max_tv=0.1)
+    assert tournament(x, [normal()], max_tv=0.1, resolution=1).status == 0
+    assert tournament(x, [normal()], max_tv=0.1, resolution=0).status == 1
+
+
+def test_expect_passes_fails_or_asks_for_more(r):
+    spec = named(normal(), normal(0.3))
+    assert tournament(r.normal(size=5000), spec, expect="h0").status == 0
+    assert tournament(r.normal(size=5000), spec, expect="h1").status == 1
+    n = asked_for(tournament(r.normal(size=50), spec, expect="h0"))
+    assert [tournament(r.normal(size=n), spec, expect="h0").status for _ in range(40)].count(
+        0
+    ) >= 38
+
+
+def test_expect_plays_the_whole_row_of_one_that_is_no_finalist(r):
+    spec = [normal({"from": -5, "to": 5, "count": 1001}, name="g")]
+    assert tournament(r.normal(size=500), spec, expect="g[mean=5]").status == 1
+
+
+def test_expect_needs_a_known_name_and_a_rival(r):
+    with pytest.raises(InputError, match="Did you mean 'normal'"):
+        fit(r.normal(size=50), expect="norml")
+    with pytest.raises(InputError, match="needs a rival"):
+        tournament([1.0], named(normal()), expect="h0")
+
+
+def test_a_failed_gate_outranks_too_few_and_the_result_is_still_printed(r, write):
+    run = scheffe(
+        "choose",
+        write(r.normal(size=500)),
+        "--spec",
+        write(PAIR),
+        "--expect",
+        "b",
+        "--max-tv",
+        0.01,
+        "--json",
+    )
+    assert (run.status, run.json["winner"]["name"]) == (1, "a")
+    assert run.err.count("\n") == 2
+
+
+def grouped(r, means, n=200):
+    rows = [f"{name},{value}" for name, mean in means.items() for value in r.normal(mean, 1, n)]
+    return "site,v\n" + "\n".join(r.permutation(rows))
+
+
+def test_each_group_gets_the_result_it_gives_alone(r, write, tmp_path):
+    text, saved = grouped(r, {"west": 1, "east": 0}), tmp_path / "saved.yaml"
+    run = scheffe("fit", write(text), "-c", "v", "--by", "site", "--json", "--save", saved)
+    found = [json.loads(line) for line in run.out.splitlines()]
+    assert [result.pop("group") for result in found] == ["east", "west"]
+    east = "\n".join(line for line in text.splitlines() if not line.startswith("west"))
+    assert found[0] == scheffe("fit", write(east), "-c", "v", "--json").json
+    assert [load_spec(saved).name(at) for at in range(2)] == ["east", "west"]
+
+
+def test_a_group_that_cannot_be_handled_does_not_stop_the_others(r, write):
+    path = write(grouped(r, {"a": 0}) + "\nb,7\nb,7\nc,oops")
+    run = scheffe("learn-gaussian", path, "-c", "v", "--by", "site", "--json")
+    good, constant, bad = map(json.loads, run.out.splitlines())
+    assert (run.status, good["winner"]["family"], set(constant)) == (
+        2,
+        "normal",
+        {"group", "error"},
+    )
+    assert "oops" in bad["error"]
+    summary = scheffe("learn-gaussian", path, "-c", "v", "--by", "site").out
+    assert re.search(r"^a +200 +good +0.000 +normal\(mean=", summary, re.MULTILINE)
+
+
+def test_gates_over_groups_share_delta(r, write):
+    run = scheffe(
+        "choose",
+        write(grouped(r, {"x": 0, "y": 1}, 1000)),
+        "-c",
+        "v",
+        "--by",
+        "site",
+        "--spec",
+        write(PAIR),
+        "--expect",
+        "a",
+        "--json",
+    )
+    assert [json.loads(line)["bounds"]["confidence"] for line in run.out.splitlines()] == [
+        0.975
+    ] * 2
+    assert (run.status, "group 'y'" in run.err, "group 'x'" in run.err) == (1, True, False)
+
+
+def test_groups_on_several_cores_give_what_one_core_gives(r, write, monkeypatch):
+    spec = write("candidates: [{family: normal, fit: true}, {family: scipy.logistic, loc: 0}]")
+    arguments = [
+        "tournament",
+        write(grouped(r, {f"g{at}": at / 9 for at in range(9)})),
+        "-c",
+        "v",
+        "--by",
+        "site",
+        "--spec",
+        spec,
+        "--json",
+    ]
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    assert process(*arguments).out == scheffe(*arguments).out != ""
