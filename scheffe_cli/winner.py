@@ -53,6 +53,11 @@ class Winner:
         """A Python expression for the same distribution, given `import scipy.stats`."""
         return None if self.labels else scipy_expression(self.model)
 
+    @property
+    def main(self) -> "Winner":
+        """The main part alone, without the extras."""
+        return Winner(self.name, self.model.main, self.labels)
+
     def cdf(self, x: ArrayLike) -> Floats:
         self._require_numbers("CDF")
         return _elementwise(self._distribution.cdf, x)

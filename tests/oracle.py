@@ -26,6 +26,11 @@ SCIPY = {
     "gpd": lambda xi, scale: stats.genpareto(xi, scale=scale),
     "gev": lambda xi, loc, scale: stats.genextreme(-xi, loc, scale),
     "loglogistic": lambda shape, scale: stats.fisk(shape, scale=scale),
+    "burr": lambda c, k, scale: stats.burr12(c, k, scale=scale),
+    "skew-normal": lambda shape, loc, scale: stats.skewnorm(shape, loc, scale),
+    "pearson3": lambda mean, sd, skew: stats.pearson3(skew, mean, sd),
+    "log-pearson3": lambda mu, sigma, skew: Exponentiated(stats.pearson3(skew, mu, sigma)),
+    "beta-binomial": lambda n, a, b: stats.betabinom(n, a, b),
     "inverse-gaussian": lambda mean, shape: stats.invgauss(mean / shape, scale=shape),
     "bernoulli": lambda p: stats.bernoulli(p),
     "binomial": lambda n, p: stats.binom(n, p),
@@ -43,6 +48,38 @@ SCIPY = {
 }
 
 _LEVELS = special.expit(np.sinh(np.linspace(-3.8, 3.8, 30001)))
+
+
+class Exponentiated:
+    """The distribution whose log is the given one."""
+
+    def __init__(self, log):
+        self.log = log
+
+    def cdf(self, x):
+        return self.log.cdf(np.log(np.clip(x, 1e-300, 1e300)))
+
+    def sf(self, x):
+        return self.log.sf(np.log(np.clip(x, 1e-300, 1e300)))
+
+    def pdf(self, x):
+        return np.where(x > 0, self.log.pdf(np.log(np.abs(x))) / x, 0)
+
+    def ppf(self, q):
+        return np.exp(self.log.ppf(q))
+
+    def support(self):
+        return 0, np.inf
+
+    def _expect(self, function):
+        ends = self.log.ppf([1e-15, 1 - 1e-15]) + np.array([0, 10 * self.log.std()])
+        return self.log.expect(lambda y: function(np.exp(y)), lb=ends[0], ub=ends[1], epsabs=1e-13)
+
+    def mean(self):
+        return self._expect(lambda x: x)
+
+    def std(self):
+        return np.sqrt(self._expect(lambda x: x * x) - self.mean() ** 2)
 
 
 def entry(family, **parameters):
@@ -63,7 +100,8 @@ def named(*entries):
 
 def frozen(spec):
     family = spec["family"]
-    given = {k: v for k, v in spec.items() if k not in ("family", "name", "shift", "truncate")}
+    general = ("family", "name", "shift", "truncate", "weight")
+    given = {key: value for key, value in spec.items() if key not in general}
     make = getattr(stats, family[6:]) if family.startswith("scipy.") else SCIPY[family]
     return make(**given)
 
@@ -72,8 +110,17 @@ class Reference:
     """Any entry's CDF, and enough cut points to resolve it."""
 
     def __init__(self, spec):
+        if extras := spec.get("extras"):
+            weights = [extra["weight"] for extra in extras]
+            main = {key: value for key, value in spec.items() if key != "extras"}
+            spec = mixture([1 - sum(weights), *weights], main, *extras)
         self.shift = spec.get("shift", 0)
-        self.low, self.high = spec.get("truncate", (-np.inf, np.inf))
+        self.low, self.high = np.nan_to_num(
+            np.array(spec.get("truncate", (None, None)), float),
+            nan=np.array([-np.inf, np.inf]),
+            neginf=-np.inf,
+            posinf=np.inf,
+        )
         if spec["family"] == "mixture":
             self.parts = list(zip(spec["weights"], map(Reference, spec["components"]), strict=True))
             points = np.concatenate([part.points for _, part in self.parts])

@@ -75,7 +75,7 @@ class Entry:
     def row_of(self, name: str, labels: Sequence[str] | None) -> int | None:
         if isinstance(self.name, Grid | Numbered):
             return self.name.row_of(name)
-        if self.name is None and not name.startswith(f"{self.model.family.name}("):
+        if self.name is None and not name.startswith(self.model.family.name):
             return None
         rows = range(len(self.model))
         return next((row for row in rows if self.name_of(row, labels) == name), None)

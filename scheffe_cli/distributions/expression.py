@@ -13,20 +13,37 @@ _MOST_LISTED = 1000
 @np.errstate(all="ignore")
 def scipy_expression(model: Model) -> str | None:
     """A frozen distribution where scipy has one, else one of its newer random variables."""
-    if not model.components and "truncate" not in model.values:
-        return _frozen(model)
-    if len(model.components) == 1 and model.values.keys() == {"weights"}:
-        return scipy_expression(model.components[0])
-    return _random_variable(model)
+    parts = _mixed(model, 1.0)
+    if len(parts) == 1:
+        only = parts[0][1]
+        plain = not only.components and "truncate" not in only.values
+        return (_frozen(only) if plain else None) or _random_variable(only)
+    variables = [_random_variable(part) for _, part in parts]
+    if None in variables:
+        return None
+    listed = ", ".join(map(str, variables))
+    return f"scipy.stats.Mixture([{listed}], weights={[weight for weight, _ in parts]})"
+
+
+def _mixed(model: Model, weight: float) -> list[tuple[float, Model]]:
+    """Components and extras in one list, since scipy nests no mixtures."""
+    if model.extras:
+        shares = [float(extra.values["weight"][0]) for extra in model.extras]
+        parts = zip([max(1 - sum(shares), 0), *shares], [model.main, *model.extras], strict=True)
+    elif model.components and not model.values.keys() & {"shift", "truncate"}:
+        parts = zip(model.values["weights"][0].tolist(), model.components, strict=True)
+    else:
+        return [(weight, model)]
+    return [pair for share, part in parts for pair in _mixed(part, weight * share)]
 
 
 def _call(name: str, keywords: dict[str, Any]) -> str:
     return f"{name}({', '.join(f'{key}={value!r}' for key, value in keywords.items())})"
 
 
-def _keywords(model: Model) -> tuple[str, dict[str, float]] | None:
+def _keywords(model: Model, *, of_log: bool = False) -> tuple[str, dict[str, float]] | None:
     family = model.family({key: model.values[key] for key in model.family.parameters})
-    if (call := family.as_scipy()) is None:
+    if (call := family.log_as_scipy() if of_log else family.as_scipy()) is None:
         return None
     keywords = {key: float(np.ravel(value)[0]) for key, value in call[1].items()}
     if "shift" in model.values:
@@ -56,24 +73,26 @@ def _frozen(model: Model) -> str | None:
 
 
 def _random_variable(model: Model) -> str | None:
-    """scipy mixes, shifts and truncates continuous distributions only, and nests no mixtures."""
-    if model.components:
-        parts = [None if part.components else _random_variable(part) for part in model.components]
-        if None in parts or model.values.keys() != {"weights"}:
-            return None
-        listed = ", ".join(map(str, parts))
-        return f"scipy.stats.Mixture([{listed}], weights={model.values['weights'][0].tolist()})"
-    if model.family.kind != "continuous" or (call := _keywords(model)) is None:
+    """scipy mixes, shifts and truncates continuous distributions only."""
+    if model.components or model.family.kind != "continuous":
         return None
-    name, shapes = call
-    loc, scale = shapes.pop("loc", 0.0), shapes.pop("scale", 1.0)
-    if name == "norm":
-        variable = _call("scipy.stats.Normal", {"mu": loc, "sigma": scale})
+    if call := _keywords(model):
+        variable = _placed(*call)
+    elif "shift" not in model.values and (call := _keywords(model, of_log=True)):
+        # scipy cannot shift a variable twice.
+        variable = f"scipy.stats.exp({_placed(*call)})"
     else:
-        standard = _call(f"scipy.stats.make_distribution(scipy.stats.{name})", dict(shapes))
-        variable = f"{standard} * {scale!r} + {loc!r}"
+        return None
     if "truncate" not in model.values:
         return variable
     ends = zip(("lb", "ub"), model.values["truncate"][0].tolist(), strict=True)
     limits = "".join(f", {key}={end!r}" for key, end in ends if np.isfinite(end))
     return f"scipy.stats.truncate({variable}{limits})"
+
+
+def _placed(name: str, shapes: dict[str, float]) -> str:
+    loc, scale = shapes.pop("loc", 0.0), shapes.pop("scale", 1.0)
+    if name == "norm":
+        return _call("scipy.stats.Normal", {"mu": loc, "sigma": scale})
+    standard = _call(f"scipy.stats.make_distribution(scipy.stats.{name})", shapes)
+    return f"{standard} * {scale!r} + {loc!r}"

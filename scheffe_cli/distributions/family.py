@@ -86,6 +86,10 @@ class Family:
         """The scipy.stats name and keywords of the same distribution."""
         return None
 
+    def log_as_scipy(self) -> ScipyCall | None:
+        """The same for the distribution of the log, where scipy has only that."""
+        return None
+
     @classmethod
     def guess(cls, data: Sketch) -> Guess:
         """Parameters from which a fit to the data can start."""

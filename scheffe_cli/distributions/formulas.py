@@ -11,7 +11,7 @@ LOG_ROOT_TWO_PI = log(2 * pi) / 2
 
 # Above this shape scipy's incomplete gamma function stops its series early in the lower tail,
 # while Wilson and Hilferty's cube root is right to 1e-8.
-_LARGE_SHAPE = 1e6
+LARGE_SHAPE = 1e6
 
 
 def bent_log(z: Floats, xi: Floats) -> Floats:
@@ -27,7 +27,7 @@ def bent_exp(t: Floats, xi: Floats) -> Floats:
 def gamma_tail(shape: Floats, x: Floats, *, upper: bool) -> Floats:
     """The standard gamma distribution's mass below x, or above it."""
     incomplete = special.gammaincc if upper else special.gammainc
-    large = shape > _LARGE_SHAPE
+    large = shape > LARGE_SHAPE
     if not large.any():
         return incomplete(shape, x)
     z = 3 * np.sqrt(shape) * (np.expm1(np.log1p((x - shape) / shape) / 3) + 1 / (9 * shape))
@@ -43,7 +43,7 @@ def beta_tail(a: Floats, b: Floats, x: Floats, *, upper: Bools | bool) -> Floats
     down as a and b grow, until a normal corrected for skew is right to 1e-8.
     """
     a, b, x, upper = np.broadcast_arrays(a, b, x, upper)
-    large = np.minimum(a, b) > 10 * _LARGE_SHAPE
+    large = np.minimum(a, b) > 10 * LARGE_SHAPE
     lower = special.betainc(np.where(large, 1, a), np.where(large, 1, b), x)
     tail: Floats = np.where(upper, 1 - lower, lower)
     faint = (upper != 0) & (lower > 0.9999) & ~large
@@ -59,7 +59,7 @@ def beta_tail(a: Floats, b: Floats, x: Floats, *, upper: Bools | bool) -> Floats
 def gamma_logpdf(shape: Floats, x: Floats) -> Floats:
     """The standard gamma log density."""
     plain: Floats = special.xlogy(shape - 1, x) - x - special.gammaln(shape)
-    large = shape > _LARGE_SHAPE
+    large = shape > LARGE_SHAPE
     if not large.any():
         return plain
     # Stirling's form, in which the huge terms have already cancelled.

@@ -219,6 +219,45 @@ class Loglogistic(_ByHazard):
         return {"shape": 2 * log(3) / data.log().iqr, "scale": data.positive().median}
 
 
+class Burr(_ByHazard):
+    """Type XII: a loglogistic at k = 1, and a Weibull as k grows. Its tail falls as x^(-c k)."""
+
+    name = "burr"
+    parameters = {"c": POSITIVE, "k": POSITIVE, "scale": POSITIVE}
+    penalty = 3.0
+    c: Floats
+    k: Floats
+    scale: Floats
+
+    def cumulative_hazard(self, x: Floats) -> Floats:
+        return np.asarray(self.k * np.logaddexp(0, self.c * np.log(x / self.scale)))
+
+    def logpdf(self, x: Floats) -> Floats:
+        hazard = special.log_expit(self.c * np.log(x / self.scale)) + np.log(self.c * self.k / x)
+        at_zero = special.xlogy(self.c - 1, 0) + np.log(self.c * self.k / self.scale)
+        return np.where(x > 0, hazard - self.cumulative_hazard(x), at_zero)
+
+    def ppf(self, q: Floats) -> Floats:
+        level = -np.log1p(-q) / self.k
+        return np.asarray(self.scale * np.exp((level + np.log(-np.expm1(-level))) / self.c))
+
+    def _moment(self, power: int) -> Floats:
+        order = power / self.c
+        ratio = special.gamma(1 + order) / special.poch(self.k - order, order)
+        return np.where(self.k > order, self.scale**power * ratio, inf)
+
+    def moments(self) -> tuple[Number, Number]:
+        return self._moment(1), self._moment(2) - self._moment(1) ** 2
+
+    def as_scipy(self) -> ScipyCall:
+        return "burr12", {"c": self.c, "d": self.k, "scale": self.scale}
+
+    @classmethod
+    def guess(cls, data: Sketch) -> Guess:
+        start = Loglogistic.guess(data)
+        return {"c": start["shape"], "k": 1.0, "scale": start["scale"]}
+
+
 class InverseGaussian(_Positive):
     name = "inverse-gaussian"
     parameters = {"mean": POSITIVE, "shape": POSITIVE}

@@ -1,4 +1,4 @@
-"""Distributions as a spec states them: a family, its parameters, and perhaps components."""
+"""Distributions as a spec states them: a family, its parameters, and perhaps other parts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,9 +10,12 @@ from numpy.typing import ArrayLike
 
 from scheffe_cli.arrays import Floats, Ints, take_rows
 from scheffe_cli.distributions.distribution import Distribution
-from scheffe_cli.distributions.domains import SHARES, VALUE, VALUES
+from scheffe_cli.distributions.domains import LOCATION, PROBABILITY, SHARES, VALUE, VALUES, Domain
 from scheffe_cli.distributions.family import Family, Rule
 from scheffe_cli.distributions.term import Term
+
+_GENERAL = {"shift": LOCATION, "weight": PROBABILITY}
+_SUM_NOISE = 1e-12
 
 
 class Mixture(Family):
@@ -27,13 +30,16 @@ class Mixture(Family):
 class Model:
     """A batch of m distributions of one shape.
 
-    `values` holds the family's parameters and perhaps "shift" and "truncate". Each has m rows,
-    or one row that all members share; a list has a second axis. NaN stands for "to be fitted".
+    `values` holds the family's parameters, perhaps "shift" and "truncate", and in an extra its
+    "weight". Each has m rows, or one row that all members share; a list has a second axis. NaN
+    stands for "to be fitted".
     """
 
     family: type[Family]
     values: Mapping[str, Floats]
     components: tuple["Model", ...] = ()
+    extras: tuple["Model", ...] = ()
+    """The main part holds the weight that these leave. Its shift and truncation pass them by."""
 
     @classmethod
     def single(cls, family: type[Family], *components: "Model", **values: ArrayLike) -> "Model":
@@ -55,26 +61,49 @@ class Model:
             stacked = np.concatenate([a if len(a) == n else a.repeat(n, axis=0) for a, n in pairs])
             return stacked[:1] if (stacked == stacked[0]).all() else stacked
 
-        parts = zip(*(model.components for model in models), strict=True)
+        parts = zip(*(model.parts for model in models), strict=True)
         values = {key: column(key) for key in models[0].values}
-        return cls(models[0].family, values, tuple(cls._joined(part, sizes) for part in parts))
+        return models[0].rebuilt(values, [cls._joined(part, sizes) for part in parts])
+
+    @property
+    def parts(self) -> tuple["Model", ...]:
+        return self.components + self.extras
+
+    @property
+    def main(self) -> "Model":
+        return replace(self, extras=())
+
+    @property
+    def parameters(self) -> dict[str, Domain]:
+        """What this node holds that can be fitted."""
+        general = {key: domain for key, domain in _GENERAL.items() if key in self.values}
+        return {**self.family.parameters, **general}
+
+    def rebuilt(self, values: Mapping[str, Floats], parts: Sequence["Model"]) -> "Model":
+        """The same shape with other values, and another model for each of `parts`."""
+        count = len(self.components)
+        return Model(self.family, values, tuple(parts[:count]), tuple(parts[count:]))
+
+    def with_extra(self, weight: ArrayLike, extra: "Model") -> "Model":
+        weighted = extra.with_values(weight=np.atleast_1d(np.asarray(weight, dtype=np.float64)))
+        return replace(self, extras=(*self.extras, weighted))
 
     def __len__(self) -> int:
         """The number of rows. Members that are all alike may share a single one."""
-        return max([*map(len, self.values.values()), *map(len, self.components)])
+        return max([*map(len, self.values.values()), *map(len, self.parts)])
 
     def shape(self) -> tuple[object, ...]:
         lists = tuple((key, value.shape[1:]) for key, value in self.values.items())
-        return self.family, lists, tuple(component.shape() for component in self.components)
+        return self.family, lists, len(self.extras), tuple(part.shape() for part in self.parts)
 
     def walk(self) -> Iterator["Model"]:
         yield self
-        for component in self.components:
-            yield from component.walk()
+        for part in self.parts:
+            yield from part.walk()
 
     def take(self, rows: Ints) -> "Model":
         values = {key: take_rows(value, rows) for key, value in self.values.items()}
-        return Model(self.family, values, tuple(part.take(rows) for part in self.components))
+        return self.rebuilt(values, [part.take(rows) for part in self.parts])
 
     def with_values(self, **values: Floats) -> "Model":
         return replace(self, values={**self.values, **values})
@@ -90,13 +119,22 @@ class Model:
             yield low <= high, "truncate must be [low, high], with low not above high"
             kept = Distribution(self._cut_terms()).total()
             yield kept > 1e-290, "truncate leaves no probability"
+        if self.extras:
+            yield self._left() > -_SUM_NOISE, "the weights of extras must sum to at most 1"
 
     def distribution(self) -> Distribution:
         terms = self._cut_terms()
         if "truncate" in self.values:
             kept = Distribution(terms).total()
             terms = tuple(term.scaled(1 / kept) for term in terms)
+        if self.extras:
+            terms = tuple(term.scaled(np.maximum(self._left(), 0)) for term in terms)
+        for extra in self.extras:
+            terms += tuple(t.scaled(extra.values["weight"]) for t in extra.distribution().terms)
         return Distribution(terms)
+
+    def _left(self) -> Floats:
+        return 1 - sum((extra.values["weight"] for extra in self.extras), np.zeros(1))
 
     def _cut_terms(self) -> tuple[Term, ...]:
         if self.components:
@@ -112,7 +150,10 @@ class Model:
 
     def entry(self, row: int = 0, labels: Sequence[str] | None = None) -> dict[str, Any]:
         """One member as a spec entry, at full precision, without what is still to be fitted."""
-        entry: dict[str, Any] = {"family": self.family.name}
+        entry: dict[str, Any] = {}
+        if "weight" in self.values and not np.isnan(weight := self._row("weight", row)):
+            entry["weight"] = weight.tolist()
+        entry["family"] = self.family.name
         for key, domain in self.family.parameters.items():
             if np.isnan(value := self._row(key, row)).any():
                 continue
@@ -125,10 +166,13 @@ class Model:
         if self.components:
             entry["components"] = [part.entry(row, labels) for part in self.components]
         if "shift" in self.values:
-            entry["shift"] = self._row("shift", row).tolist()
+            shift = self._row("shift", row)
+            entry["shift"] = "fit" if np.isnan(shift) else shift.tolist()
         if "truncate" in self.values:
             ends = self._row("truncate", row).tolist()
             entry["truncate"] = [None if isinf(end) else end for end in ends]
+        if self.extras:
+            entry["extras"] = [extra.entry(row, labels) for extra in self.extras]
         return entry
 
     def _row(self, key: str, row: int) -> Floats:

@@ -1,6 +1,14 @@
 """Families by name."""
 
-from scheffe_cli.distributions import bounded, counts, half_line, real_line, tabular  # noqa: F401
+from scheffe_cli.distributions import (  # noqa: F401
+    beta_binomial,
+    bounded,
+    counts,
+    half_line,
+    real_line,
+    skewed,
+    tabular,
+)
 from scheffe_cli.distributions.family import FAMILIES, Family
 from scheffe_cli.distributions.foreign import foreign_family
 from scheffe_cli.distributions.model import Mixture

@@ -36,6 +36,10 @@ class Sketch:
         )
 
     @property
+    def skew(self) -> float:
+        return np.float64((((self.values - self.mean) / self.sd) ** 3).mean())
+
+    @property
     def iqr(self) -> float:
         return self.quantile(0.75) - self.quantile(0.25) or self.sd
 

@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pytest
 import scipy
+from members import COMPOSITES, DENSITIES, MEMBERS
 from oracle import Reference, entry, frozen, mixture, normal
 from pytest import approx  # noqa: PT013
 from scipy import integrate, stats
@@ -12,48 +13,6 @@ from scipy import integrate, stats
 from scheffe_cli import InputError, candidate, fit, tournament
 from scheffe_cli.distributions.registry import NAMED_FAMILIES
 
-MEMBERS = [
-    normal(3, 2),
-    entry("lognormal", mu=1, sigma=0.7),
-    entry("exponential", scale=3),
-    entry("half-normal", scale=2),
-    entry("gamma", shape=2.5, scale=3),
-    entry("gamma", shape=0.3, scale=1),
-    entry("weibull", shape=1.7, scale=4),
-    entry("weibull", shape=0.6, scale=1),
-    entry("t", df=4.5, loc=1, scale=2),
-    entry("t", df=0.8, loc=0, scale=1),
-    entry("logistic", loc=-2, scale=0.5),
-    entry("laplace", loc=1, scale=3),
-    entry("cauchy", loc=5, scale=2),
-    entry("gumbel", loc=1, scale=2),
-    entry("uniform", low=-1, high=4),
-    entry("triangular", low=0, mode=1, high=5),
-    entry("triangular", low=0, mode=0, high=5),
-    entry("triangular", low=0, mode=5, high=5),
-    entry("beta", a=2, b=5),
-    entry("beta", a=0.6, b=0.8),
-    entry("pareto", shape=3, scale=2),
-    entry("gpd", xi=0.2, scale=2),
-    entry("gpd", xi=-0.3, scale=2),
-    entry("gpd", xi=0, scale=2),
-    entry("gev", xi=0.2, loc=1, scale=2),
-    entry("gev", xi=-0.3, loc=1, scale=2),
-    entry("loglogistic", shape=4, scale=3),
-    entry("inverse-gaussian", mean=2, shape=5),
-    entry("bernoulli", p=0.3),
-    entry("binomial", n=20, p=0.35),
-    entry("poisson", mean=6.5),
-    entry("geometric", p=0.2),
-    entry("negative-binomial", size=2.5, mean=7),
-    entry("negative-binomial", size=30, mean=7),
-    entry("zipf", exponent=3.5),
-    entry("discrete-uniform", low=-2, high=7),
-    entry("point", value=2.5),
-    entry("categorical", values=[4, -1, 2.5], probs=[0.2, 0.5, 0.3]),
-    entry("histogram", edges=[0, 1, 3, 7], probs=[0.5, 0.2, 0.3]),
-    entry("buckets", edges=[1, 2, 5, 11], probs=[0.5, 0.3, 0.2]),
-]
 LEVELS = np.array([1e-4, 0.013, 0.11, 0.37, 0.52, 0.83, 0.991, 0.9999])
 each_member = pytest.mark.parametrize("spec", MEMBERS, ids=lambda spec: spec["family"])
 
@@ -104,6 +63,9 @@ def test_draws_follow_the_distribution(spec):
 @pytest.mark.parametrize("more", [{}, {"shift": 3}])
 def test_the_scipy_expression_is_the_same_distribution(spec, more):
     ours = candidate([spec | more])
+    if more and spec["family"] == "log-pearson3":
+        assert ours.scipy is None
+        return
     x = ours.ppf(LEVELS)
     assert eval(ours.scipy, {"scipy": scipy}).cdf(x) == approx(ours.cdf(x), abs=1e-9)
 
@@ -115,23 +77,6 @@ def test_fitting_recovers_the_distribution(spec):
     winner = tournament(truth.sample(50_000, seed=2), [template]).winner
     x = truth.ppf(LEVELS)
     assert winner.cdf(x) == approx(truth.cdf(x), abs=0.008)
-
-
-COMPOSITES = [
-    normal(20, 8, truncate=[0, np.inf]),
-    entry("exponential", scale=12, shift=5, truncate=[8, 30]),
-    entry("poisson", mean=3, truncate=[1, 6]),
-    entry("scipy.skewnorm", a=4, loc=15, scale=10),
-    mixture([0.4, 0.6], normal(0, 1), entry("gamma", shape=3, scale=2, shift=1)),
-    mixture([0.3, 0.7], entry("point", value=0), entry("gamma", shape=3, scale=8)),
-    mixture(
-        [0.5, 0.5],
-        mixture([0.2, 0.8], normal(), normal(4)),
-        normal(9, truncate=[8, 11]),
-        shift=2,
-        truncate=[1, 12],
-    ),
-]
 
 
 @pytest.mark.parametrize("spec", COMPOSITES, ids=lambda spec: spec["family"])
@@ -149,7 +94,7 @@ def test_shifts_truncations_and_mixtures_compose(spec):
             assert eval(ours.scipy, {"scipy": scipy}).cdf(x) == approx(ours.cdf(x), abs=1e-7)
 
 
-@pytest.mark.parametrize("spec", MEMBERS[:28], ids=lambda spec: spec["family"])
+@pytest.mark.parametrize("spec", DENSITIES, ids=lambda spec: spec["family"])
 def test_the_scipy_expression_of_a_mixture_takes_any_density(spec):
     ours = candidate([mixture([0.4, 0.6], spec, normal(1, 2))])
     x = ours.ppf(LEVELS)
@@ -157,7 +102,8 @@ def test_the_scipy_expression_of_a_mixture_takes_any_density(spec):
 
 
 def test_continuous_mixtures_and_truncations_have_a_scipy_expression():
-    assert [candidate([spec]).scipy is not None for spec in COMPOSITES] == [1, 1, 0, 1, 1, 0, 0]
+    expressed = [candidate([spec]).scipy is not None for spec in COMPOSITES]
+    assert expressed == [1, 1, 0, 1, 1, 0, 0, 1, 0, 1, 1]
 
 
 def test_truncation_far_in_a_tail_keeps_its_digits():

@@ -10,8 +10,8 @@ import yaml
 from conftest import process, scheffe
 from hypothesis import given
 from hypothesis import strategies as st
+from members import COMPOSITES, MEMBERS
 from oracle import entry, normal
-from test_families import COMPOSITES, MEMBERS
 
 from scheffe_cli import InputError, limits
 from scheffe_cli.io.spec import load_spec

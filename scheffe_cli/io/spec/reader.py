@@ -1,7 +1,6 @@
 """From a spec to candidates."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from math import nan, prod
 from os import PathLike
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 from scheffe_cli import limits
 from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.distributions.candidates import Candidates, Entry, Grid
-from scheffe_cli.distributions.domains import LOCATION, VALUE, Domain
+from scheffe_cli.distributions.domains import LOCATION, PROBABILITY, VALUE, Domain
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.distributions.registry import family_named
@@ -76,11 +75,11 @@ def _contents(path: Path) -> bytes:
 
 def _atom_values(node: Node) -> Iterator[Node]:
     keys = node.value if isinstance(node.value, dict) else {}
-    for key in ("value", "values", "components"):
+    for key in ("value", "values", "components", "extras"):
         if key in keys:
             inner = value if isinstance(value := keys[key].value, list) else [keys[key]]
             for item in inner:
-                if key == "components":
+                if key in ("components", "extras"):
                     yield from _atom_values(item)
                 elif isinstance(item.value, str):
                     yield item
@@ -109,11 +108,11 @@ class _EntryReader:
         self._claim_names(node, entry)
         return entry
 
-    def _model(self, node: Node, path: str, *, fit: bool) -> Model:
+    def _model(self, node: Node, path: str, *, fit: bool, is_extra: bool = False) -> Model:
         """With each grid parameter still a list of its own values, and noted in `axes`."""
         family = self._family(node)
-        extra = ["components"] * (family is Mixture) + ["name"] * (not path)
-        allowed = ["family", *family.parameters, *extra, "shift", "truncate", "fit"]
+        own = ["components"] * (family is Mixture) + ["name"] * (not path) + ["weight"] * is_extra
+        allowed = ["family", *family.parameters, *own, "shift", "truncate", "fit", "extras"]
         keys = read.mapping(node, family.name, allowed)
         fit = read.flag(keys["fit"], "fit") if "fit" in keys else fit
         if self.labels is not None and (
@@ -125,19 +124,27 @@ class _EntryReader:
             )
         values: dict[str, Floats] = {}
         components: tuple[Model, ...] = ()
+        extras: tuple[Model, ...] = ()
+        domains = {**family.parameters, "shift": LOCATION, "weight": PROBABILITY}
         for key, value in keys.items():
-            if key in family.parameters or key == "shift":
-                values[key] = self._parameter(
-                    value, path, key, family.parameters.get(key, LOCATION)
-                )
+            if key == "shift" and value.value == "fit":
+                values[key] = np.full(1, nan)
+            elif key in domains:
+                values[key] = self._parameter(value, path, key, domains[key])
             elif key == "truncate":
                 values[key] = read.window(value)[None]
             elif key == "components":
                 parts = enumerate(read.items(value, key), start=1)
                 components = tuple(self._model(part, f"{path}{at}.", fit=fit) for at, part in parts)
-        _complete(node, family, values, len(components), fit=fit, nested=bool(path))
-        order = [*family.parameters, "shift", "truncate"]
-        return Model(family, {key: values[key] for key in order if key in values}, components)
+            elif key == "extras" and value.value != []:
+                extras = tuple(
+                    self._model(part, f"{path}extra{at}.", fit=fit, is_extra=True)
+                    for at, part in enumerate(read.items(value, key), start=1)
+                )
+        wanted = {**family.parameters, **({"weight": PROBABILITY} if is_extra else {})}
+        _complete(node, family, wanted, values, len(components), fit=fit, nested=bool(path))
+        ordered = {key: values[key] for key in [*domains, "truncate"] if key in values}
+        return Model(family, ordered, components, extras)
 
     def _family(self, node: Node) -> type[Family]:
         if "family" not in (keys := read.mapping(node, "a candidate")):
@@ -167,9 +174,12 @@ class _EntryReader:
             key: value[at[path + key].ravel()] if path + key in at else value
             for key, value in model.values.items()
         }
-        parts = enumerate(model.components, start=1)
-        spread = tuple(self._spread(part, f"{path}{number}.", places) for number, part in parts)
-        return replace(model, values=values, components=spread)
+        parts = [
+            self._spread(part, f"{path}{prefix}{number}.", places)
+            for prefix, listed in (("", model.components), ("extra", model.extras))
+            for number, part in enumerate(listed, start=1)
+        ]
+        return model.rebuilt(values, parts)
 
     def _count(self, node: Node, model: Model) -> None:
         nodes = list(model.walk())
@@ -187,6 +197,9 @@ class _EntryReader:
     def _check_rules(self, node: Node, entry: Entry) -> None:
         for model in reversed(list(entry.model.walk())):
             if model.needs_fitting():
+                given = sum(np.nan_to_num(extra.values["weight"]) for extra in model.extras)
+                if np.any(given >= 1):
+                    raise node.fault("the weights of extras leave nothing to fit. Lower them.")
                 continue
             try:
                 broken = [(holds, rule) for holds, rule in model.rules() if not holds.all()]
@@ -210,6 +223,7 @@ class _EntryReader:
 def _complete(
     node: Node,
     family: type[Family],
+    wanted: Mapping[str, Domain],
     values: dict[str, Floats],
     components: int,
     *,
@@ -220,7 +234,7 @@ def _complete(
     if family is Mixture and not components:
         raise node.fault("a mixture needs components.")
     needed = {"edges"} | ({"values"} if nested or "probs" in values else set())
-    for key, domain in family.parameters.items():
+    for key, domain in wanted.items():
         if key in values:
             continue
         if key in family.defaults and not (fit and domain.motion != "held"):
@@ -233,8 +247,8 @@ def _complete(
             meaning = "a number" if domain is VALUE else domain.meaning
             raise node.fault(f"{family.name} needs {key} ({meaning}). {remedy}.")
     for key in values.keys() & {"probs", "weights"}:
-        if (found := values[key].shape[1]) != (wanted := _share_count(family, values, components)):
-            raise node.fault(f"{key} has {found} entries, but there must be {wanted}.")
+        if (found := values[key].shape[1]) != (count := _share_count(family, values, components)):
+            raise node.fault(f"{key} has {found} entries, but there must be {count}.")
 
 
 def _share_count(family: type[Family], values: dict[str, Floats], components: int) -> int:

@@ -7,7 +7,7 @@ import json
 from math import isfinite
 from typing import Any
 
-from scheffe_cli.distributions.domains import LOCATION, VALUE, VALUES, Domain
+from scheffe_cli.distributions.domains import LOCATION, PROBABILITY, VALUE, VALUES, Domain
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture
 from scheffe_cli.distributions.registry import NAMED_FAMILIES
@@ -18,17 +18,23 @@ _CANDIDATES: Schema = {"type": "array", "minItems": 1, "items": {"$ref": "#/$def
 
 
 def spec_schema() -> Schema:
-    families: list[type[Family]] = [*NAMED_FAMILIES.values(), Mixture]
+    families: list[type[Family]] = sorted([*NAMED_FAMILIES.values(), Mixture], key=lambda f: f.name)
     domains = [LOCATION, *(domain for family in families for domain in family.parameters.values())]
     names = [{"enum": [family.name for family in families]}, {"pattern": r"^scipy\.\w+$"}]
-    candidate = {
+    weight = _reference(PROBABILITY)
+    entry = {
         "type": "object",
         "required": ["family"],
         "properties": {
             "family": {"type": "string", "anyOf": names},
             "name": {"type": ["string", "number"]},
             "fit": {"type": "boolean", "description": "Fit the parameters that are left out."},
-            "shift": _reference(LOCATION),
+            "shift": {"anyOf": [_reference(LOCATION), {"const": "fit"}]},
+            "extras": {
+                "description": "Weighted parts; the main part holds the weight that they leave.",
+                "type": "array",
+                "items": {"$ref": "#/$defs/entry", "properties": {"weight": weight}},
+            },
             "truncate": {
                 "description": "[low, high], applied after the shift; null is an open end.",
                 "type": "array",
@@ -39,6 +45,7 @@ def spec_schema() -> Schema:
         },
         "allOf": [_family(family) for family in families],
     }
+    candidate = {"$ref": "#/$defs/entry", "not": {"required": ["weight"]}}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "scheffe spec",
@@ -46,14 +53,18 @@ def spec_schema() -> Schema:
         "required": ["candidates"],
         "properties": {"candidates": _CANDIDATES},
         "additionalProperties": False,
-        "$defs": {"candidate": candidate, **{_key(d): _parameter(d) for d in domains}},
+        "$defs": {
+            "candidate": candidate,
+            "entry": entry,
+            **{_key(d): _parameter(d) for d in domains},
+        },
     }
 
 
 def _family(family: type[Family]) -> Schema:
     own = {key: _reference(domain) for key, domain in family.parameters.items()}
     own |= {"components": _CANDIDATES} if family is Mixture else {}
-    keys = ["family", "name", "fit", "shift", "truncate", *own]
+    keys = ["family", "name", "fit", "shift", "truncate", "extras", "weight", *own]
     return {
         "if": {"properties": {"family": {"const": family.name}}},
         "then": {"properties": own, "propertyNames": {"enum": keys}},
