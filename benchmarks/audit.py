@@ -180,7 +180,7 @@ def slacks(subject, scenario, seed, delta=0.05):
     bounds = prove(selection).bounds
 
     cuts, target = _cells(kind, scenario, step)
-    errors = np.empty(selection.matches.hypotheses.size)
+    errors = np.empty(selection.tournament.hypotheses.size)
     for model, places in selection.candidate_set.candidates.batches():
         errors[places] = _tv(model.distribution().cdf(cuts[:, None]), target)
     error = errors[selection.leader]

@@ -74,6 +74,8 @@ class Gate:
 class Result:
     command: str
     method: str
+    caption: str
+    """How the rule ordered the table."""
     candidates: int
     winner: Winner | None
     """None when never-loses finds no candidate unbeaten."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Discrepancy:
             place = np.unique(sample.position(np.linspace(0, 1, size)))
         ranks = sample.cumulative[place[:, None] + np.arange(2)].ravel()
         points = sample.values[place]
-        both = subset.evaluate(partial(_both_sides, sample), np.repeat(points, 2)[:, None])
+        both = subset.evaluate(_both_sides, np.repeat(points, 2)[:, None])
         expected = np.zeros((len(both) + 2, len(subset.row_of)))
         expected[1:-1], expected[-1] = both, 1
         return cls(points, np.r_[0, ranks / sample.n, 1][:, None], expected)
@@ -84,13 +84,6 @@ class Discrepancy:
         return np.asarray(between.max(axis=0))
 
 
-def _both_sides(sample: Sample, members: Distribution, doubled: Floats) -> Floats:
+def _both_sides(members: Distribution, doubled: Floats) -> Floats:
     points = doubled[::2]
-    upto = members.cdf(points)
-    below = upto if members.smooth else members.below(points)
-    if sample.storage is not None and (density := members.part("continuous")).terms:
-        # A stored float stands for all that is nearer to it than to the next.
-        middle = density.cdf(points)
-        below = below + (density.cdf(points - sample.grain(points)) - middle) / 2
-        upto = upto + (density.cdf(points + sample.grain(points)) - middle) / 2
-    return np.stack([below, upto], axis=1).reshape(len(doubled), -1)
+    return np.stack([members.below(points), members.cdf(points)], axis=1).reshape(len(doubled), -1)

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, Ints, floats, sliver
+from scheffe_cli.arrays import Floats, Ints, floats
 from scheffe_cli.bounds.allowances import Allowances
 from scheffe_cli.bounds.discrepancy import Discrepancy
 from scheffe_cli.distributions.distribution import Distribution
@@ -61,15 +61,10 @@ def share_outside(tournament: Tournament, members: Ints) -> Floats:
         possible = np.zeros(1)
         if (spread := batch.part("continuous", "whole")).terms:
             low, high = spread.ends()
-            drawn = (
-                sample
-                if spread.has("continuous") and not hypotheses.rounded
-                else tournament.on_lattice
-            )
-            reach = 0 if hypotheses.lattice is None else hypotheses.lattice.step / 2
-            start = drawn.values.searchsorted(low - reach * (drawn is not sample), "left")
-            stop = drawn.values.searchsorted(high + reach * (drawn is not sample), "right")
-            possible = (drawn.cumulative[stop] - drawn.cumulative[start]) / sample.n
+            drawn = sample if spread.has("continuous") else tournament.on_lattice
+            edges = sample.cells.edges(low)[0], sample.cells.edges(high)[1]
+            start, stop = (drawn.cumulative[drawn.values.searchsorted(edge)] for edge in edges)
+            possible = (stop - start) / sample.n
         if len(atoms := at_atoms(batch.part("atoms"))):
             possible = possible + sample.mass_at(atoms).sum(axis=0)
         return np.maximum(1 - possible, 0)
@@ -78,33 +73,10 @@ def share_outside(tournament: Tournament, members: Ints) -> Floats:
     return np.broadcast_to(np.round(shares, 14), len(members))
 
 
-def unresolved_mass(tournament: Tournament, *, at_ends: bool) -> Floats:
-    """What floats blur, for every candidate: its mass within one of them of its middle.
-
-    Comparing CDFs also blurs the ends of a support. A match does not, as it keeps them whole.
-    """
-    sample = tournament.sample
-    if sample.storage is None:
-        return np.zeros(1)
-
-    def blurred(batch: Distribution, _: Floats) -> Floats:
-        mass = np.zeros(1)
-        for term in batch.terms:
-            middle = term.ppf(floats(0.5)[:, None], rough=True)[0]
-            for point in (*term.ends, middle) if at_ends else (middle,):
-                reach = np.maximum(sample.grain(point), sliver(point))
-                mass = mass + np.nan_to_num(term.cdf(point + reach) - term.cdf(point - reach))
-        return mass
-
-    return tournament.hypotheses.densities.subset(np.arange(tournament.hypotheses.size)).evaluate(
-        blurred, np.zeros(1)
-    )
-
-
 def discrete_upper(tournament: Tournament, winner: int, allowances: Allowances) -> float | None:
     """TV(p, h) <= TV(μ, h) + an allowance, where h has no density left after rounding."""
     sample, hypotheses = tournament.sample, tournament.hypotheses
-    stated = sample.lattice is not None and sample.lattice.stated
+    stated = sample.cells.stated and not sample.cells.exact
     has_density = hypotheses.continuous[hypotheses.batch_of[winner]]
     if (has_density and not stated) or sample.rank_error or len(sample.values) > _MOST_CELLS:
         return None
@@ -117,11 +89,11 @@ def discrete_upper(tournament: Tournament, winner: int, allowances: Allowances) 
     order = np.argsort(-shared, kind="stable")
     pieces = np.arange(1.0, len(order) + 1)
     if (
-        hypotheses.rounded
-        and hypotheses.lattice is not None
+        sample.lattice is not None
+        and (stated or hypotheses.joint)
         and (stated or not hypotheses.atomic.any())
     ):
-        cells = hypotheses.lattice.cell(sample.values[order])
+        cells = sample.lattice.cell(sample.values[order])
         span = np.maximum.accumulate(cells) - np.minimum.accumulate(cells) + 1
         pieces = np.minimum(pieces, np.ceil(span / 2))
     return min(1.0, float(np.min(1 - np.cumsum(shared[order]) + allowances.intervals(pieces))))

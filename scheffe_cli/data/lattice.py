@@ -1,6 +1,6 @@
 """The evenly spaced values that rounded data lie on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -8,19 +8,30 @@ from math import lcm
 import numpy as np
 
 from scheffe_cli.arrays import Bools, Floats
+from scheffe_cli.data.cells import Cells
+from scheffe_cli.data.precision import DOUBLES
 
 # A share of one step that is taken for float noise.
 NOISE = 1e-6
 
 
 @dataclass(frozen=True)
-class Lattice:
+class Lattice(Cells):
     """The points offset + k * step. Cell k is [point - step/2, point + step/2)."""
 
     step: float
     offset: float = 0.0
     stated: bool = False
-    """Whether the user gave the step, as opposed to its being detected."""
+    atoms: Cells | None = field(default=None, compare=False, repr=False)
+    """For a detected step, which rounds densities only: the cells of discrete distributions."""
+
+    @property
+    def name(self) -> str:
+        return f"steps of {self.step:.6g}"
+
+    @property
+    def discrete(self) -> Cells:
+        return self if self.stated else self.atoms or NearLattice(self)
 
     def cell(self, x: Floats) -> Floats:
         """The number of the cell that holds x, as a float so that infinities pass through."""
@@ -37,11 +48,19 @@ class Lattice:
     def lower_edge(self, cell: Floats) -> Floats:
         return self.point(cell - 0.5)
 
-    def edge_after(self, x: Floats, *, strict: bool) -> Floats:
-        """The edge below which values round to at most x; when strict, to less than x."""
+    def round(self, x: Floats) -> Floats:
+        return self.point(self.cell(x))
+
+    def edges(self, x: Floats) -> tuple[Floats, Floats]:
         cell = self.cell(x)
         point = self.point(cell)
-        return self.lower_edge(cell + (point < x if strict else point <= x))
+        # Far enough out the floats are coarser than the step, and a cell is one of them.
+        return self.lower_edge(cell), np.maximum(self.point(cell + 0.5), _above(point))
+
+    def edge_after(self, x: Floats, *, strict: bool) -> Floats:
+        """A cell's mass lies at its point, since atoms may lie elsewhere in it."""
+        point, (lower, upper) = self.round(x), self.edges(x)
+        return np.where(point < x if strict else point <= x, upper, lower)
 
     def holds(self, x: Floats) -> Bools:
         """Whether x is a point of the lattice, up to float noise."""
@@ -52,11 +71,11 @@ class Lattice:
         spacing = np.spacing(size)
         noise = np.where(was_float32, np.minimum(2**29 * spacing, self.step / 50), 2 * spacing)
         noise = np.maximum(noise, NOISE * self.step)
-        return np.abs(x - self.point(self.cell(x))) <= noise
+        return np.abs(x - self.round(x)) <= noise
 
     def absorbs(self, x: Floats) -> Bools:
         """Whether x is a noisy copy of a point. One whole number is never a copy of another."""
-        point = self.point(self.cell(x))
+        point = self.round(x)
         return np.asarray(
             self.holds(x) & ((x == point) | (x != np.rint(x)) | (point != np.rint(point)))
         )
@@ -68,3 +87,49 @@ class Lattice:
         if denominator > 10**15:
             return self.step, self.offset, 1.0
         return float(step * denominator), float(offset * denominator), float(denominator)
+
+
+@dataclass(frozen=True)
+class NearLattice(Cells):
+    """Atoms keep their own values, but move to a lattice's point wherever the data did."""
+
+    lattice: Lattice
+    noise: float = 0.0
+    """The farthest that a noisy copy of a point lay from it."""
+    merged: tuple[float, ...] = ()
+    """The numbers of the cells in which a value lay off the point, and was moved to it."""
+
+    @cached_property
+    def _merged(self) -> Floats:
+        return np.array(self.merged)
+
+    def _around(self, x: Floats) -> tuple[Floats, Floats]:
+        """The stretch that goes to the point of x's cell."""
+        lattice, point = self.lattice, self.lattice.round(x)
+        reach = max(self.noise, min(NOISE * lattice.step, 0.25))
+        lower, upper = point - reach, _above(point + reach)
+        if not self.merged:
+            return lower, upper
+        whole, edges = np.isin(lattice.cell(x), self._merged), lattice.edges(x)
+        return np.where(whole, edges[0], lower), np.where(whole, edges[1], upper)
+
+    def edges(self, x: Floats) -> tuple[Floats, Floats]:
+        (start, end), (lower, upper) = self._around(x), DOUBLES.edges(x)
+        before, after = x < start, x >= end
+        return (
+            np.select([before, after], [lower, np.maximum(lower, end)], start),
+            np.select([before, after], [np.minimum(upper, start), upper], end),
+        )
+
+    def round(self, x: Floats) -> Floats:
+        start, end = self._around(x)
+        own = np.clip(DOUBLES.round(x), *_inside(*self.edges(x)))
+        return np.where((start <= x) & (x < end), self.lattice.round(x), own)
+
+
+def _above(x: Floats) -> Floats:
+    return np.where(np.isfinite(x), np.nextafter(x, np.inf), x)
+
+
+def _inside(lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
+    return lower, np.maximum(lower, np.nextafter(upper, -np.inf))

@@ -7,7 +7,10 @@ from typing import Self
 import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints
+from scheffe_cli.data.cells import Cells
 from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.order import RowOrder
+from scheffe_cli.data.precision import DOUBLES
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,8 +20,8 @@ class Sample:
     values: Floats
     cumulative: Ints
     """cumulative[i] draws lie below values[i]; the last entry is n."""
-    lattice: Lattice | None = None
-    """How the values were rounded; None when they are exact, or labels."""
+    cells: Cells = DOUBLES
+    """What each value stands for. No two values share a cell."""
     labels: tuple[str, ...] | None = None
     """For labelled data: the value k stands for labels[k]."""
     column: str | None = None
@@ -27,9 +30,17 @@ class Sample:
     """How many draws lay off the lattice and were moved to their nearest cell."""
     rank_error: float = 0.0
     """After thinning, the most that this sample's CDF differs from that of all the rows."""
+    unit: str | None = None
+    """The unit or currency sign that was dropped from every cell."""
+    notes: tuple[str, ...] = ()
+    """Sentences from the reader, such as that a row of units was skipped."""
+    order: RowOrder | None = None
+    """None where the rows had no order, as in a table of counts."""
+    censoring: "Censoring | None" = None
 
-    exact: bool = False
-    """Whether the user said that the values were not rounded."""
+    @property
+    def lattice(self) -> Lattice | None:
+        return self.cells if isinstance(self.cells, Lattice) else None
 
     @property
     def n(self) -> int:
@@ -46,29 +57,16 @@ class Sample:
         small = max(-values[0], values[-1]) < 2**53
         return bool(small and (values[:99] % 1 == 0).all() and (values == np.rint(values)).all())
 
-    @cached_property
-    def storage(self) -> type[np.floating] | None:
-        """The kind of float that holds the values, if its spacing may be what makes some repeat."""
-        if self.lattice is not None or self.labels is not None or len(self.values) == self.n:
-            return None
-        with np.errstate(over="ignore"):
-            return (
-                np.float32 if (self.values.astype(np.float32) == self.values).all() else np.float64
-            )
-
-    def grain(self, x: Floats) -> Floats:
-        """The spacing at x of that kind of float."""
-        return np.asarray(
-            np.nan_to_num(np.spacing(np.abs(x).astype(self.storage))).astype(np.float64)
-        )
+    def before(self, edge: Floats) -> Floats:
+        """The share of draws in the cells before an edge."""
+        return self.cumulative[self.values.searchsorted(edge, "left")] / self.n
 
     def cdf(self, x: Floats) -> Floats:
-        """The share of draws at or below x."""
-        return self.cumulative[self.values.searchsorted(x, "right")] / self.n
+        """The share of draws that count as at most x."""
+        return self.before(self.cells.edge_after(x, strict=False))
 
     def below(self, x: Floats) -> Floats:
-        """The share of draws strictly below x."""
-        return self.cumulative[self.values.searchsorted(x, "left")] / self.n
+        return self.before(self.cells.edge_after(x, strict=True))
 
     def mass_at(self, x: Floats) -> Floats:
         return self.cdf(x) - self.below(x)
@@ -88,3 +86,23 @@ class Sample:
         starts = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1], True])
         cumulative = np.r_[0, np.cumsum(self.counts[order])]
         return replace(self, values=ordered[starts[:-1]], cumulative=cumulative[starts])
+
+
+@dataclass(frozen=True, eq=False)
+class Censoring:
+    """The rows as they were given, when some are known only to lie in a range [low, high)."""
+
+    exact: Sample | None
+    lows: Floats
+    highs: Floats
+    counts: Ints
+    common: bool
+    """Whether no ranges overlap or hold an exact value, so that they are cells of the sample.
+
+    If not, the sample's values are Kaplan and Meier's or Turnbull's estimate, and prove nothing.
+    """
+
+    @property
+    def n(self) -> int:
+        """How many draws are censored."""
+        return int(self.counts.sum())

@@ -30,8 +30,11 @@ class Distribution:
 
     @property
     def smooth(self) -> bool:
-        """Whether no single value has mass."""
-        return all(term.kind == "continuous" and term.rounding is None for term in self.terms)
+        """Whether it is a density, rounded no more than a double must be."""
+        return all(
+            term.kind == "continuous" and (term.rounding is None or term.rounding.exact)
+            for term in self.terms
+        )
 
     def total(self) -> Floats:
         return _sum((term.total for term in self.terms), np.zeros(1))
@@ -41,6 +44,9 @@ class Distribution:
 
     def below(self, x: Floats) -> Floats:
         return _sum((term.cdf(x, strict=True) for term in self.terms), x)
+
+    def before(self, edge: Floats) -> Floats:
+        return _sum((term.before(edge) for term in self.terms), edge)
 
     def mass_at(self, x: Floats) -> Floats:
         return _sum((term.mass_at(x) for term in self.terms), x)

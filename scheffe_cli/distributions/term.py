@@ -8,13 +8,11 @@ from typing import Self
 import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints, sliver, take_rows, tidy
-from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.cells import Cells, EveryDouble
 from scheffe_cli.distributions.family import Family, Kind
 from scheffe_cli.distributions.inversion import invert
 from scheffe_cli.distributions.tabular import Categorical
 
-# Subtracting a shift leaves this much noise on a whole number.
-_WHOLE_NOISE = 1e-9
 # Past this CDF, 1 minus it has too few digits to stand for the upper tail.
 _FAR = 0.99
 
@@ -31,7 +29,7 @@ class Term:
     shift: Floats | None = None
     window: Floats | None = None
     """Both ends, included, shaped (m, 2)."""
-    rounding: Lattice | None = None
+    rounding: Cells | None = None
 
     @property
     def kind(self) -> Kind:
@@ -77,15 +75,22 @@ class Term:
         return self._weighted(kept)
 
     def cdf(self, x: Floats, *, strict: bool = False) -> Floats:
-        """The mass at or below x; when strict, below it."""
+        """The mass that counts as at most x; when strict, as less."""
         if self.rounding is not None:
-            x, strict = self.rounding.edge_after(x, strict=strict), True
+            return self.before(self.rounding.edge_after(x, strict=strict))
+        return self._up_to(x, strict=strict)
+
+    def before(self, edge: Floats) -> Floats:
+        """The mass in the cells before an edge; with no rounding, below it."""
+        return self._up_to(edge, strict=True)
+
+    def _up_to(self, x: Floats, *, strict: bool) -> Floats:
         if self.window is None:
             return self._weighted(self._tail(x, strict=strict, upper=False))
         return self._weighted(self._kept(x, strict=strict))
 
     def between(self, edges: Floats) -> Floats:
-        """The unrounded mass of each [edge, next edge) along axis 0, accurate in both tails."""
+        """The mass of each [edge, next edge) along axis 0, accurate in both tails."""
         below = self._tail(edges, strict=True, upper=False)
         above = 1 - below
         if (far := (below > _FAR).any(axis=tuple(range(1, below.ndim)))).any():
@@ -137,10 +142,7 @@ class Term:
         """The log mass at points of the lattice that this term lives on."""
         if self.rounding is None:
             return self.logpdf(points)
-        cell = self.rounding.cell(points)
-        return np.asarray(
-            np.log(self.between(self.rounding.lower_edge(np.stack([cell, cell + 1])))[0])
-        )
+        return np.asarray(np.log(self.between(np.stack(self.rounding.edges(points)))[0]))
 
     def ppf(self, q: Floats, *, rough: bool = False) -> Floats:
         """Quantiles before rounding, of this term alone."""
@@ -170,11 +172,29 @@ class Term:
 
     def _tail(self, x: Floats, *, strict: bool, upper: bool) -> Floats:
         """The family's mass up to x, or all the rest, with no window and no weight."""
-        x = self._to_family(x)
+        own = self._to_family(x)
         if self.kind == "whole":
-            x = np.ceil(x - _WHOLE_NOISE) - 1 if strict else np.floor(x + _WHOLE_NOISE)
-        elif self.kind == "atoms" and strict:
-            x = np.nextafter(x, -inf)
+            own = self._last_whole(x, strict=strict)
+        elif self.kind == "atoms":
+            own = np.nextafter(own, -inf) if strict else own
+        elif isinstance(self.rounding, EveryDouble):
+            # The edge is half a float below x. Where no double lies there, take both sides' mean.
+            half = np.nan_to_num(x - np.nextafter(x, -inf), posinf=0) / 2
+            edge = own - half
+            other = edge + 2 * np.nan_to_num(own - edge - half)
+            return (self._own_tail(edge, upper=upper) + self._own_tail(other, upper=upper)) / 2
+        return self._own_tail(own, upper=upper)
+
+    def _last_whole(self, x: Floats, *, strict: bool) -> Floats:
+        """The greatest whole number that, once shifted, is at most x; when strict, below it."""
+        x = np.nextafter(x, -inf) if strict else x
+        if self.shift is None:
+            return np.floor(x)
+        # A shifted value is the sum as a float gives it, or the decimal that it is meant as.
+        nearest = np.rint(x - self.shift)
+        return nearest - (tidy(nearest + self.shift) > x)
+
+    def _own_tail(self, x: Floats, *, upper: bool) -> Floats:
         low, high = self.family.support()
         before, after = x <= low if self.kind == "continuous" else x < low, x >= high
         formula = self.family.sf if upper else self.family.cdf

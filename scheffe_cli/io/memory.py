@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from scheffe_cli import limits
 from scheffe_cli.arrays import Floats, Ints
-from scheffe_cli.data.rounding import check_resolution
 from scheffe_cli.data.sample import Sample
+from scheffe_cli.data.step_detection import check_resolution
 from scheffe_cli.errors import InputError
 from scheffe_cli.io import cells
 from scheffe_cli.io.cells import Kind

@@ -1,14 +1,13 @@
 """Draws, from a file or from memory, counted into a Sample."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from scheffe_cli import limits
 from scheffe_cli.arrays import Floats, Ints
-from scheffe_cli.data.rounding import find_lattice
+from scheffe_cli.data.prepare import with_cells
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
 from scheffe_cli.io.cells import Kind, is_missing_label
@@ -57,10 +56,7 @@ def numeric_sample(
     values += 0.0  # Makes -0.0 into 0.0.
     rank_error = (stride - 1) / n if thinned else 0.0
     sample = Sample(values, cumulative, column=column, missing=missing, rank_error=rank_error)
-    # Thinning makes every value look repeated.
-    if resolution is None and distinct == n:
-        return sample
-    return replace(sample, lattice=find_lattice(sample, resolution), exact=resolution == 0)
+    return with_cells(sample, resolution, ties=distinct < n)
 
 
 def labelled_sample(texts: Mapping[str, int], kind: Kind, column: str | None) -> Sample:

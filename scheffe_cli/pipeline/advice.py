@@ -13,7 +13,7 @@ from scheffe_cli.fitting.fitter import fit_model
 from scheffe_cli.pipeline.bound import Proofs
 from scheffe_cli.pipeline.play import Selection
 from scheffe_cli.result import Verdict
-from scheffe_cli.words import above, below, percent, roughly
+from scheffe_cli.words import percent
 
 _FEW_VALUES = 8
 _MANY_STRAYS = 0.05
@@ -24,7 +24,7 @@ def advice(
 ) -> Iterator[str]:
     sample, hypotheses = selection.tournament.sample, selection.tournament.hypotheses
     yield from selection.candidate_set.notes
-    yield from _rule_notes(selection)
+    yield from selection.promise.notes
     if proofs.outside > 0.999999:
         yield "No value in the data is possible under the winner."
     elif proofs.outside >= 0.001 and not selection.fits:
@@ -75,30 +75,6 @@ def _spike(sample: Sample, winner: Distribution) -> float | None:
     value = sample.values[[sample.counts.argmax()]]
     excess = sample.mass_at(value) - winner.mass_at(value)
     return float(value[0]) if excess[0] > _MANY_STRAYS and sample.counts.max() >= 10 else None
-
-
-def _rule_notes(selection: Selection) -> Iterator[str]:
-    if selection.pick.gap:
-        yield (
-            "Many candidates are about equally far, so the search stopped at its budget of "
-            "matches. The bounds allow for that."
-        )
-    if (accuracy := selection.accuracy) is None or selection.tournament.hypotheses.size == 1:
-        return
-    if selection.method == "ties" and not selection.pick.standings.wins.any():
-        yield f"The match was a tie at accuracy {accuracy:g}, so the first candidate is returned."
-    allowance = float(selection.allowances.best_row(floats(selection.tournament.most_pieces))[0])
-    if allowance > accuracy / 2:
-        needed = roughly(selection.allowances.n * (2 * allowance / accuracy) ** 2)
-        yield (
-            f"Too few samples for accuracy {accuracy:.3g}, so this rule promises nothing; "
-            f"about {needed} would do."
-        )
-    elif not selection.pick.has_winner:
-        yield f"No candidate is within {below(accuracy)} of the truth, or it would not have lost."
-    else:
-        promise = above(round(6 * accuracy, 12)) + " (uninformative)" * (6 * accuracy >= 1)
-        yield f"If some candidate is within {below(accuracy)}, the winner is within {promise}."
 
 
 def _mixture_advice(selection: Selection) -> Iterator[str]:

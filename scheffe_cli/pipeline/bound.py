@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, floats, sorted_places, take_rows
+from scheffe_cli.arrays import Floats, floats, sorted_places
 from scheffe_cli.bounds import theorems as bounds
 from scheffe_cli.bounds.discrepancy import Discrepancy
 from scheffe_cli.bounds.theorems import Bounds
@@ -46,8 +46,6 @@ def prove(selection: Selection) -> Proofs:
     could_help = (outside > lower + 1 / allowances.n).any()
     if allowances.fixed and not allowances.rank_error and could_help:
         lower = np.maximum(lower, allowances.least_outside(outside))
-    unresolved = bounds.unresolved_mass(tournament, at_ends=True)
-    lower = lower - take_rows(unresolved, ranking)
     lower = np.where(lower > 1e-12, lower, 0.0)
 
     proved = Bounds(1 - allowances.delta, allowances.margin)
@@ -61,10 +59,6 @@ def prove(selection: Selection) -> Proofs:
         family = witness.family
     else:
         proved = _over_candidates(selection, proved, lower)
-    if (blur := float(unresolved.max())) and proved.certificate is not None:
-        # Candidates may differ where the floats cannot show it.
-        additive = None if proved.additive is None else proved.additive + 2 * blur
-        proved = replace(proved, certificate=proved.certificate + blur, additive=additive)
     return Proofs(proved, lower, ks, float(outside[0]), leader, family)
 
 
@@ -90,7 +84,7 @@ def _on_intervals(selection: Selection) -> tuple[Floats, Floats, Discrepancy]:
 
 def _over_family(selection: Selection, witness: Witness) -> float:
     sample = selection.tournament.sample
-    subset = Hypotheses(Candidates([Entry(witness.model)]), sample.lattice).entire.subset(
+    subset = Hypotheses(Candidates([Entry(witness.model)]), sample.cells).entire.subset(
         np.arange(1)
     )
     discrepancy = Discrepancy.of(subset, sample, _POINTS_FOR_WITNESS)
@@ -111,7 +105,7 @@ def _over_candidates(selection: Selection, proved: Bounds, lower: Floats) -> Bou
     if len(lower) == size:
         proved = replace(proved, opt_lower=float(lower.min()))
     else:
-        least = pick.least_score - best_row - float(selection.blur.max())
+        least = pick.least_score - best_row
         proved = replace(proved, opt_lower=max(least, 0.0))
     if size == 1 or not pick.has_winner:
         return proved
@@ -120,9 +114,7 @@ def _over_candidates(selection: Selection, proved: Bounds, lower: Floats) -> Bou
         certificate = float(selection.scores[0]) + best_row
     else:
         certificate = bounds.row_certificate(selection.whole_row(selection.leader)[1], allowances)
-    proved = replace(proved, certificate=certificate)
-    if selection.fits or selection.accuracy is not None:
-        return proved
-    if selection.method == "round-robin" and size > 2:
-        return replace(proved, factor=9, additive=8 * float(allowances.any_set(pieces)[0]))
-    return replace(proved, factor=3, additive=2 * best_row + pick.gap)
+    promise = selection.promise
+    return replace(
+        proved, certificate=certificate, factor=promise.factor, additive=promise.additive
+    )

@@ -41,8 +41,8 @@ def worst_miss(selection: Selection, proofs: Proofs) -> Miss:
         None if row in (0, len(found.path) - 1) else float(found.points[(row - 1) // 2])
         for row in (start, stop)
     )
-    if sample.lattice is not None and selection.tournament.hypotheses.lattice is not None:
-        step = selection.tournament.hypotheses.lattice.step
+    if sample.lattice is not None and selection.tournament.hypotheses.joint:
+        step = sample.lattice.step
         low = None if low is None else low + step * (start % 2 == 0)
         high = None if high is None else high - step * (stop % 2 == 1)
     elif low is not None and start % 2 == 0 and sample.mass_at(floats(low))[0] > _NOTICEABLE:

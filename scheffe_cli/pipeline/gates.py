@@ -39,10 +39,8 @@ def _max_tv(selection: Selection, bounds: Bounds, limit: float) -> Gate:
         finding = "is proved within"
     else:
         finding = "is not shown to be farther than"
-    lattice = (
-        selection.tournament.hypotheses.lattice if selection.tournament.hypotheses.rounded else None
-    )
-    rounding = "" if lattice is None else f", after rounding to steps of {lattice.step:g}"
+    cells = selection.tournament.sample.cells
+    rounding = "" if cells.exact else f", after rounding to {cells.name}"
     return Gate(0, f"{option} passed: {name} {finding} {limit:g}{rounding}.")
 
 
@@ -76,7 +74,7 @@ def _expect(selection: Selection, name: str) -> Gate:
     if len(candidates) == 1:
         raise InputError("--expect needs a rival. Add one, or test the fit with --max-tv.")
     rivals, row = selection.whole_row(index)
-    allowance = selection.clear_lead(index, rivals, row)
+    allowance = allowances.any_set(row.pieces)
     if (row.lead < -allowance).any():
         rival = candidates.name(int(rivals[(row.lead + allowance).argmin()]))
         return Gate(1, f"{option} failed: {quoted(rival)} clearly beats it.")

@@ -1,8 +1,9 @@
 """The commands differ only in how they make candidates. A plan holds that, and the rule to play."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from scheffe_cli import limits
 from scheffe_cli.data.sample import Sample
@@ -11,23 +12,25 @@ from scheffe_cli.errors import InputError, suggestion
 from scheffe_cli.io.cells import Kind
 from scheffe_cli.io.spec import Spec, kind_of_data, load_spec
 from scheffe_cli.learners.candidate_set import CandidateSet
+from scheffe_cli.selection import rules
 from scheffe_cli.settings import Settings, require_fraction
 
 # Each maker imports its learner when it runs, so that no command pays for another's.
 Maker = Callable[[Sample, Settings], CandidateSet]
+CoverMaker = Callable[[float | None, Sample, Settings], CandidateSet]
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     command: str
     method: str
+    """The name under which the result reports the rule."""
+    rule: rules.Rule
     make: Maker | Candidates
     """Candidates fixed beforehand, or how to make them from the sample."""
     kind: Kind = "numbers"
-    accuracy: float | None = None
-    """For the match with ties."""
     counts_compete: bool = False
-    """Whether fitted families of whole numbers meet densities, which must then be rounded."""
+    """Whether fitted families of whole numbers may meet densities, which must then be rounded."""
 
 
 def choose(spec: Spec, epsilon: float | None) -> Plan:
@@ -37,42 +40,63 @@ def choose(spec: Spec, epsilon: float | None) -> Plan:
             f"choose takes exactly two candidates, and the spec has {len(candidates):,}. "
             "Use `scheffe tournament` for any number."
         )
-    return _from_spec("choose", "scheffe" if epsilon is None else "ties", candidates, epsilon)
+    require_fraction("--epsilon", epsilon)
+    if epsilon is None:
+        return _from_spec("choose", "scheffe", None, candidates)
+    return _from_spec("choose", "ties", rules.MatchWithTies(epsilon), candidates)
 
 
 def tournament(spec: Spec, method: str, epsilon: float | None) -> Plan:
-    _check_method(method, ["min-distance", "round-robin", "never-loses"], epsilon, "never-loses")
-    return _from_spec("tournament", method, load_spec(spec), epsilon)
+    known = {
+        "min-distance": None,
+        "round-robin": rules.RoundRobin(),
+        "never-loses": rules.NeverLoses(epsilon),
+    }
+    _check_method(method, known, epsilon, "never-loses")
+    return _from_spec("tournament", method, known[method], load_spec(spec))
 
 
 def fit(families: Sequence[str] | None) -> Plan:
     names = families.replace(",", " ").split() if isinstance(families, str) else families
-    return Plan("fit", "fit", partial(_fit_families, names), "either", counts_compete=True)
+    rule = rules.PenalisedLikelihood()
+    return Plan("fit", "fit", rule, partial(_fit_families, names), "either", counts_compete=True)
 
 
 def learn_gaussian(method: str, epsilon: float | None) -> Plan:
-    _check_method(method, ["refined", "cover"], epsilon, "cover")
-    return Plan("learn-gaussian", method, partial(_gaussian, method, epsilon))
+    return _learner("learn-gaussian", method, epsilon, _gaussian, _gaussian_by_cover)
 
 
 def learn_mixture(k: int | None, method: str, epsilon: float | None) -> Plan:
-    _check_method(method, ["refined", "cover"], epsilon, "cover")
     if k is not None and k not in range(1, limits.LEARNED_COMPONENTS + 1):
         raise InputError(f"-k must be from 1 to {limits.LEARNED_COMPONENTS}, not {k}.")
     k = None if k is None else int(k)
-    return Plan("learn-mixture", method, partial(_mixture, k, method, epsilon))
+    return _learner(
+        "learn-mixture", method, epsilon, partial(_mixture, k), partial(_mixture_by_cover, k)
+    )
 
 
 def learn_monotone(
     increasing: bool, low: float | None, high: float | None, method: str, epsilon: float | None
 ) -> Plan:
-    _check_method(method, ["refined", "cover"], epsilon, "cover")
-    return Plan(
-        "learn-monotone", method, partial(_monotone, increasing, low, high, method, epsilon)
-    )
+    shape = {"increasing": increasing, "low": low, "high": high}
+    refined, by_cover = partial(_monotone, shape), partial(_monotone_by_cover, shape)
+    return _learner("learn-monotone", method, epsilon, refined, by_cover)
 
 
-def _check_method(method: str, known: list[str], epsilon: float | None, takes_epsilon: str) -> None:
+def _learner(
+    command: str, method: str, epsilon: float | None, refined: Maker, by_cover: CoverMaker
+) -> Plan:
+    known: dict[str, tuple[rules.Rule, Maker]] = {
+        "refined": (rules.PenalisedLikelihood(), refined),
+        "cover": (rules.MinimumDistance(), partial(by_cover, epsilon)),
+    }
+    _check_method(method, known, epsilon, "cover")
+    return Plan(command, method, *known[method])
+
+
+def _check_method(
+    method: str, known: Collection[str], epsilon: float | None, takes_epsilon: str
+) -> None:
     if method not in known:
         raise InputError(f"unknown method {method!r}. {suggestion(method, known)}")
     require_fraction("--epsilon", epsilon)
@@ -82,15 +106,14 @@ def _check_method(method: str, known: list[str], epsilon: float | None, takes_ep
         )
 
 
-def _from_spec(command: str, method: str, candidates: Candidates, epsilon: float | None) -> Plan:
-    require_fraction("--epsilon", epsilon)
+def _from_spec(command: str, method: str, rule: rules.Rule | None, candidates: Candidates) -> Plan:
+    """With no rule given, fixed candidates go by minimum distance and fitted ones as in `fit`."""
     kind = kind_of_data(candidates)
-    models = [entry.model for entry in candidates.entries]
-    if not any(model.needs_fitting() for model in models):
-        return Plan(command, method, candidates, kind, epsilon)
-    method = "fit" if method in ("scheffe", "min-distance") else method
-    counts = any(node.family.kind == "whole" for model in models for node in model.walk())
-    return Plan(command, method, partial(_fit_spec, candidates), kind, epsilon, counts)
+    if not any(entry.model.needs_fitting() for entry in candidates.entries):
+        return Plan(command, method, rule or rules.MinimumDistance(), candidates, kind)
+    if rule is None:
+        method, rule = "fit", rules.PenalisedLikelihood()
+    return Plan(command, method, rule, partial(_fit_spec, candidates), kind, counts_compete=True)
 
 
 def _fit_spec(candidates: Candidates, sample: Sample, _: Settings) -> CandidateSet:
@@ -105,47 +128,41 @@ def _fit_families(names: Sequence[str] | None, sample: Sample, settings: Setting
     return _fit_spec(templates_for(sample, names), sample, settings)
 
 
-def _gaussian(
-    method: str, epsilon: float | None, sample: Sample, settings: Settings
-) -> CandidateSet:
-    if method == "cover":
-        from scheffe_cli.learners.textbook import gaussian_by_cover
-
-        return gaussian_by_cover(sample, epsilon=epsilon, delta=settings.delta, seed=settings.seed)
+def _gaussian(sample: Sample, _: Settings) -> CandidateSet:
     from scheffe_cli.learners.gaussian import learn_gaussian
 
     return learn_gaussian(sample)
 
 
-def _mixture(
-    k: int | None, method: str, epsilon: float | None, sample: Sample, settings: Settings
-) -> CandidateSet:
-    if method == "cover":
-        from scheffe_cli.learners.textbook import mixture_by_cover
+def _gaussian_by_cover(epsilon: float | None, sample: Sample, settings: Settings) -> CandidateSet:
+    from scheffe_cli.learners.textbook import gaussian_by_cover
 
-        return mixture_by_cover(
-            sample, k, epsilon=epsilon, delta=settings.delta, seed=settings.seed
-        )
+    return gaussian_by_cover(sample, epsilon=epsilon, delta=settings.delta, seed=settings.seed)
+
+
+def _mixture(k: int | None, sample: Sample, _: Settings) -> CandidateSet:
     from scheffe_cli.learners.mixture import learn_mixture
 
     return learn_mixture(sample, k)
 
 
-def _monotone(
-    increasing: bool,
-    low: float | None,
-    high: float | None,
-    method: str,
-    epsilon: float | None,
-    sample: Sample,
-    settings: Settings,
+def _mixture_by_cover(
+    k: int | None, epsilon: float | None, sample: Sample, settings: Settings
 ) -> CandidateSet:
-    if method == "cover":
-        from scheffe_cli.learners.textbook import monotone_by_cover
+    from scheffe_cli.learners.textbook import mixture_by_cover
 
-        return monotone_by_cover(
-            sample, increasing=increasing, low=low, high=high, epsilon=epsilon, delta=settings.delta
-        )
+    return mixture_by_cover(sample, k, epsilon=epsilon, delta=settings.delta, seed=settings.seed)
+
+
+def _monotone(shape: dict[str, Any], sample: Sample, _: Settings) -> CandidateSet:
     from scheffe_cli.learners.monotone import learn_monotone
 
-    return learn_monotone(sample, increasing=increasing, low=low, high=high)
+    return learn_monotone(sample, **shape)
+
+
+def _monotone_by_cover(
+    shape: dict[str, Any], epsilon: float | None, sample: Sample, settings: Settings
+) -> CandidateSet:
+    from scheffe_cli.learners.textbook import monotone_by_cover
+
+    return monotone_by_cover(sample, **shape, epsilon=epsilon, delta=settings.delta)

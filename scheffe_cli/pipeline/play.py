@@ -1,39 +1,34 @@
 """Make the candidates, play the matches and pick."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, Ints, floats, take_rows
+from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.bounds.allowances import Allowances
-from scheffe_cli.bounds.theorems import unresolved_mass
+from scheffe_cli.data.cells import Cells
+from scheffe_cli.data.prepare import in_unit_cells, in_vocabulary
 from scheffe_cli.data.sample import Sample
-from scheffe_cli.data.snapping import in_unit_cells, in_vocabulary, snapped
 from scheffe_cli.distributions.candidates import Candidates
 from scheffe_cli.fitting.fitter import Fit
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.pipeline.plans import Plan
 from scheffe_cli.scheffe_sets.hypotheses import Hypotheses
-from scheffe_cli.selection import rules
-from scheffe_cli.selection.rules import Pick
+from scheffe_cli.selection.rules import Evidence, Pick, Promise
 from scheffe_cli.selection.tournament import TABLE_SIZE, Row, Tournament
 from scheffe_cli.settings import Settings
-
-# Groups that were rounded alike share a short list's hypotheses, and with it the Scheffé sets.
-_shared_field = lru_cache(maxsize=8)(Hypotheses)
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """A finished pick. Lists run in table order, so the winner comes first."""
+    """A finished tournament. Lists run in table order, so the winner comes first."""
 
-    method: str
     candidate_set: CandidateSet
     tournament: Tournament
     allowances: Allowances
     pick: Pick
-    accuracy: float | None
+    promise: Promise
     fits: list[Fit]
     """Empty unless the pick was by penalised likelihood."""
 
@@ -51,18 +46,8 @@ class Selection:
 
     @property
     def stray(self) -> float:
-        """The share of the data that the winner's fit set aside."""
+        """The share of the data that are outliers."""
         return self.fits[0].stray.share if self.fits else 0.0
-
-    @cached_property
-    def blur(self) -> Floats:
-        """How far the spacing of floats can move each candidate's mass in a match."""
-        return unresolved_mass(self.tournament, at_ends=False)
-
-    def clear_lead(self, index: int, rivals: Ints, row: Row) -> Floats:
-        """The lead past which one side of each match in a row clearly beats the other."""
-        blur = np.maximum(take_rows(self.blur, np.array([index])), take_rows(self.blur, rivals))
-        return self.allowances.any_set(row.pieces) + blur
 
     def whole_row(self, index: int) -> tuple[Ints, Row]:
         rivals = np.delete(np.arange(self.tournament.hypotheses.size), index)
@@ -72,16 +57,13 @@ class Selection:
 def play(plan: Plan, sample: Sample, settings: Settings) -> Selection:
     if isinstance(plan.kind, frozenset):
         sample = in_vocabulary(sample, tuple(sorted(plan.kind)))
-    if plan.counts_compete and not sample.exact:
+    if plan.counts_compete:
         sample = in_unit_cells(sample)
     if isinstance(plan.make, Candidates):
         candidate_set = CandidateSet(plan.make, fixed=True)
-        hypotheses = (_shared_field if len(plan.make) <= TABLE_SIZE else Hypotheses)(
-            plan.make, sample.lattice
-        )
     else:
-        candidate_set = plan.make(snapped(sample), settings)
-        hypotheses = Hypotheses(candidate_set.candidates, sample.lattice)
+        candidate_set = plan.make(sample, settings)
+    hypotheses = _hypotheses(candidate_set, sample.cells)
     tournament = Tournament(hypotheses, sample)
     allowances = Allowances(
         sample.n,
@@ -91,35 +73,28 @@ def play(plan: Plan, sample: Sample, settings: Settings) -> Selection:
         hypotheses.tolerance,
         sample.rank_error,
     )
-
-    accuracy, fits = plan.accuracy, []
-    if plan.method == "round-robin":
-        pick = rules.by_round_robin(tournament)
-    elif plan.method in ("ties", "never-loses"):
-        accuracy = accuracy or _finest_accuracy(tournament, allowances)
-        rule = rules.by_match_with_ties if plan.method == "ties" else rules.by_never_losing
-        pick = rule(tournament, accuracy)
-    else:
-        pick = rules.by_min_distance(tournament, invited=candidate_set.fits.keys())
-        if plan.method in ("fit", "refined"):
-            fits = [_evidence(candidate_set, index) for index in pick.standings.members.tolist()]
-            # On the many pieces of an overfitted rival's set, even the truth overclaims.
-            pieces = floats(tournament.most_pieces if plan.method == "refined" else 1)
-            slack = allowances.intervals(pieces) + floats(*(fit.stray.share for fit in fits))
-            pick = rules.by_merit(pick, floats(*(fit.merit for fit in fits)), slack)
-            fits = [fits[place] for place in pick.order]
-    return Selection(plan.method, candidate_set, tournament, allowances, pick, accuracy, fits)
+    fit_of = cache(partial(_fit, candidate_set))
+    evidence = Evidence(candidate_set.fits.keys(), lambda index: fit_of(index).merit)
+    pick = plan.rule.pick(tournament, allowances, evidence)
+    promise = plan.rule.promise(pick, tournament, allowances) if hypotheses.size > 1 else Promise()
+    fits = list(map(fit_of, pick.ranking.tolist())) if plan.rule.by_likelihood else []
+    return Selection(candidate_set, tournament, allowances, pick, promise, fits)
 
 
-def _finest_accuracy(tournament: Tournament, allowances: Allowances) -> float:
-    """The least at which the match with ties keeps its promise."""
-    if not allowances.fixed or allowances.rank_error:
-        # The allowance then depends on how ragged the sets are, which only playing shows.
-        rules.by_round_robin(tournament)
-    return 2 * float(allowances.best_row(floats(tournament.most_pieces))[0])
+def _hypotheses(candidate_set: CandidateSet, cells: Cells) -> Hypotheses:
+    candidates = candidate_set.candidates
+    if candidate_set.fixed and len(candidates) <= TABLE_SIZE:
+        return _shared_hypotheses(candidates, cells, cells.discrete)
+    return Hypotheses(candidates, cells)
 
 
-def _evidence(candidate_set: CandidateSet, index: int) -> Fit:
+@lru_cache(maxsize=8)
+def _shared_hypotheses(candidates: Candidates, cells: Cells, _discrete: Cells) -> Hypotheses:
+    """Groups that were rounded alike share a short list, and with it the Scheffé sets."""
+    return Hypotheses(candidates, cells)
+
+
+def _fit(candidate_set: CandidateSet, index: int) -> Fit:
     if index in candidate_set.fits:
         return candidate_set.fits[index]
     assert candidate_set.judge is not None

@@ -33,6 +33,7 @@ def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None
     return Result(
         command=plan.command,
         method=plan.method,
+        caption=plan.rule.caption,
         candidates=selection.tournament.hypotheses.size,
         winner=winner,
         tied=tied,

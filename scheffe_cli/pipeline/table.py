@@ -57,7 +57,7 @@ def listed_matches(selection: Selection, table: tuple[Standing, ...]) -> tuple[M
     firsts, seconds = np.triu_indices(size, 1)
     matches = selection.tournament.play(firsts, seconds)
     masses = np.clip([matches.first_mass, matches.second_mass, matches.observed], 0, 1).T.tolist()
-    rows = zip(firsts, seconds, masses, outcomes(matches, selection.accuracy), strict=True)
+    rows = zip(firsts, seconds, masses, outcomes(matches, selection.pick.accuracy), strict=True)
     return tuple(
         Match(
             names[i],
@@ -81,7 +81,7 @@ def ties(selection: Selection, table: tuple[Standing, ...]) -> tuple[tuple[str, 
     row = selection.tournament.row(selection.leader, in_order)
     back = sorted_places(rivals)
     allowance, distance = (
-        selection.clear_lead(selection.leader, in_order, row)[back],
+        selection.allowances.any_set(row.pieces)[back],
         row.distance[back],
     )
     tied = row.lead[back] <= allowance

@@ -38,7 +38,7 @@ class Histogram:
 
     def expected(self, distribution: Distribution) -> Floats:
         with np.errstate(all="ignore"):
-            return np.diff(distribution.below(self.edges))
+            return np.diff(distribution.before(self.edges))
 
 
 @np.errstate(all="ignore")
@@ -51,7 +51,7 @@ def histogram(sample: Sample, most_bins: int) -> Histogram:
         edges = _even_edges(sample, count, most_bins)
     elif sample.lattice is not None:
         edges = on_cell_edges(edges, sample.lattice)
-    return Histogram(edges, np.diff(sample.below(edges)), logarithmic)
+    return Histogram(edges, np.diff(sample.before(edges)), logarithmic)
 
 
 def on_cell_edges(edges: Floats, lattice: Lattice) -> Floats:

@@ -68,7 +68,7 @@ def stray(result: Result, digits: int) -> str:
 
 def miss(found: Miss, sample: Sample, digits: int) -> str:
     low, high = (None if end is None else number(end, digits) for end in (found.low, found.high))
-    if found.low is not None and sample.mass_at(edge := np.nextafter([found.low], -np.inf))[0]:
+    if found.low is not None and (edge := np.nextafter([found.low], -np.inf))[0] in sample.values:
         low = f"just above {number(edge[0], digits)}"
     if found.label is not None:
         where = f"of {quoted(found.label)}"

@@ -6,14 +6,6 @@ from scheffe_cli.words import WIDTH, Line, below_in_table, columns, plain, wrapp
 _MOST_ROWS = 10
 _ROWS_OF_A_LONG_TABLE = 5
 _MATCH = "Of two, the nearer to the data wins their match; score is the worst miss in a match. "
-_LOWEST = "The lowest score wins overall."
-_PICKS = dict.fromkeys(
-    ["fit", "refined"], "Fits rank by likelihood, less a price for complexity."
-) | {
-    "round-robin": "The most wins decide.",
-    "never-loses": "The winner may not have lost.",
-    "ties": "",
-}
 
 
 def win_table(result: Result) -> list[Line]:
@@ -51,7 +43,7 @@ def win_table(result: Result) -> list[Line]:
         among = f", the finalists of {result.candidates:,}" * (result.candidates > len(table))
         lines.append(Line(f"   … of {len(table):,} rows{among}; --json lists them all.", "dim"))
     if len(table) > 1:
-        lines += wrapped(_MATCH + _PICKS.get(result.method, _LOWEST), "dim", "   ", "   ")
+        lines += wrapped(_MATCH + result.caption, "dim", "   ", "   ")
     return lines
 
 

@@ -20,9 +20,7 @@ class Intervals:
 
     starts_inside: Bools
     cuts: Floats
-    """Shaped (an even number, m), in order, padded with infinity."""
-    last_before: Floats
-    """The last float on the left side of each cut: the cut itself, or the float below it."""
+    """Shaped (an even number, m), in order, padded with infinity. A cut is on its right side."""
 
     def mass(self, cdf_at_cuts: Floats, total: Floats | float) -> Floats:
         between = (cdf_at_cuts[1::2] - cdf_at_cuts[::2]).sum(axis=0)
@@ -30,8 +28,8 @@ class Intervals:
 
     def contains(self, x: Floats) -> Bools:
         inside = np.broadcast_to(self.starts_inside, (len(x), len(self.starts_inside)))
-        for cut in self.last_before:
-            inside = inside ^ (x > cut)
+        for cut in self.cuts:
+            inside = inside ^ (x >= cut)
         return inside
 
     def pieces(self) -> Floats:
@@ -48,7 +46,7 @@ def gaussian_crossings(mean: Floats, sd: Floats, rival_mean: Floats, rival_sd: F
     cuts = mean + sd * np.stack([np.minimum(far, near), np.maximum(far, near)])
     identical = half_sum == 0
     cuts[:, identical] = np.inf
-    return Intervals((curvature >= 0) & ~identical, cuts, cuts)
+    return Intervals((curvature >= 0) & ~identical, cuts)
 
 
 def find_crossings(lead: Lead, marks: Floats, pairs: int, *, whole: bool) -> Intervals:
@@ -62,11 +60,7 @@ def find_crossings(lead: Lead, marks: Floats, pairs: int, *, whole: bool) -> Int
     hidden_pair, hidden = _hidden_brackets(lead, marks, leads, whole=whole)
     pair, brackets = np.r_[pair, hidden_pair], np.c_[seen, hidden]
     cuts = _narrow(lead, pair, brackets, whole=whole)
-    last_before = cuts
-    if len(pair) and not whole:
-        joins_left = (lead(cuts, pair) > 0) == (brackets[2] > 0)
-        last_before = np.where(joins_left, cuts, np.nextafter(cuts, -np.inf))
-    return Intervals(ahead[0], *_by_pair(pair, pairs, cuts, last_before))
+    return Intervals(ahead[0], _by_pair(pair, pairs, cuts))
 
 
 def _hidden_brackets(
@@ -131,12 +125,12 @@ def _narrow(lead: Lead, pair: Ints, brackets: Floats, *, whole: bool) -> Floats:
     return cuts
 
 
-def _by_pair(pair: Ints, pairs: int, cuts: Floats, last_before: Floats) -> tuple[Floats, Floats]:
+def _by_pair(pair: Ints, pairs: int, cuts: Floats) -> Floats:
     """From one flat list of cuts to a column for each pair."""
     order = np.argsort(pair, kind="stable")
     counts = np.bincount(pair, minlength=pairs)
     rank = np.arange(len(pair)) - (np.cumsum(counts) - counts)[pair[order]]
-    tables = np.full((2, (counts.max() + 1) // 2 * 2, pairs), np.inf)
-    tables[:, rank, pair[order]] = cuts[order], last_before[order]
-    tables.sort(axis=1)
-    return tables[0], tables[1]
+    table = np.full(((counts.max() + 1) // 2 * 2, pairs), np.inf)
+    table[rank, pair[order]] = cuts[order]
+    table.sort(axis=0)
+    return table

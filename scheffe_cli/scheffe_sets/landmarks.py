@@ -9,6 +9,7 @@ from scipy import special
 from scheffe_cli.arrays import Floats, floats, sliver
 from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.distributions.term import Term
 
 
 def _levels(*scores: float) -> Floats:
@@ -41,7 +42,17 @@ def on_lattice(masses: Distribution, levels: Floats, lattice: Lattice) -> Floats
 
 
 def at_atoms(atoms: Distribution) -> Floats:
-    return stacked([term.corners()[-1] for term in atoms.terms])
+    """One value for each cell that holds an atom."""
+    return stacked([_rounded(term, term.corners()[-1]) for term in atoms.terms])
+
+
+def at_ends(density: Distribution) -> Floats:
+    """The cells at the ends of the support, where an infinite density may put real mass."""
+    return stacked([_rounded(term, end[None]) for term in density.terms for end in term.ends])
+
+
+def _rounded(term: Term, x: Floats) -> Floats:
+    return x if term.rounding is None else term.rounding.round(x)
 
 
 def stacked(tables: list[Floats]) -> Floats:

@@ -6,7 +6,8 @@ from math import floor
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, floats, tidy
+from scheffe_cli.arrays import floats, tidy
+from scheffe_cli.data.cells import Cells
 from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.distributions.tabular import Categorical
@@ -16,16 +17,26 @@ from scheffe_cli.errors import InputError
 _MOST_ATOMS_EACH = 2**21
 _MOST_ATOMS = 2**24
 _MOST_NEGLECTED = 1e-3
+_THIN = 1e-6
 
 
-def shared_lattice(batches: list[Distribution], data: Lattice | None) -> Lattice | None:
-    """The one lattice on which matches are searched: the data's if it rounds anything."""
-    if data is not None and (data.stated or any(batch.has("continuous") for batch in batches)):
-        return data
-    for batch in batches:
-        for term in batch.part("whole").terms:
-            return Lattice(1.0, 0.0 if term.shift is None else _fraction(float(term.shift[0])))
-    return None
+def rounded(batch: Distribution, cells: Cells) -> Distribution:
+    discrete = cells.discrete
+    terms = (
+        replace(term, rounding=cells if term.kind == "continuous" else discrete)
+        for term in batch.terms
+    )
+    return Distribution(tuple(terms))
+
+
+def shared_lattice(batches: list[Distribution], cells: Cells) -> Lattice | None:
+    """The one lattice on which matches are searched: the data's, if densities need it."""
+    terms = [term for batch in batches for term in batch.part("whole").terms]
+    if isinstance(cells, Lattice) and any(batch.has("continuous") for batch in batches):
+        return cells
+    if not terms:
+        return None
+    return Lattice(1.0, 0.0 if terms[0].shift is None else _fraction(float(terms[0].shift[0])))
 
 
 def _fraction(shift: float) -> float:
@@ -34,28 +45,30 @@ def _fraction(shift: float) -> float:
     return float(typed - floor(typed))
 
 
-def as_observed(
-    batch: Distribution, data: Lattice | None, shared: Lattice | None
+def listed_as_needed(
+    batch: Distribution, batches: list[Distribution], cells: Cells, shared: Lattice | None
 ) -> tuple[Distribution, float]:
-    """The batch after rounding, and the most mass that doing so misplaced.
+    """The batch with whole-number families that cannot be searched on the shared lattice written
+    out as atoms, and the most mass that doing so misplaced."""
+    if shared is None or not batch.has("whole"):
+        return batch, 0.0
+    apart = shared is cells or _share_no_cells(batches, cells)
+    listed = [
+        (term, 0.0)
+        if term.kind != "whole" or (apart and _lines_up(term, shared))
+        else _listed(term)
+        for term in batch.terms
+    ]
+    return Distribution(tuple(term for term, _ in listed)), sum(lost for _, lost in listed)
 
-    A detected step rounds densities only; a stated one rounds atoms too. Whole-number families
-    that do not line up with the shared lattice are written out as atoms.
-    """
-    terms, neglected = [], 0.0
-    for term in batch.terms:
-        if term.kind == "whole" and shared is not None and not _lines_up(term, shared):
-            term, lost = _written_out(term)
-            neglected += lost
-        if data is not None and term.kind == "atoms":
-            term = _on_points(term, data)
-        elif data is not None and (data.stated or term.kind == "continuous"):
-            term = replace(term, rounding=data)
-        elif term.kind == "whole" and term.shift is not None:
-            # Its points and the lattice's may differ by noise, which whole cells do not mind.
-            term = replace(term, rounding=shared)
-        terms.append(term)
-    return Distribution(tuple(terms)), neglected
+
+def _share_no_cells(batches: list[Distribution], cells: Cells) -> bool:
+    """Whether cells are so thin that densities put next to nothing in those of whole numbers."""
+    densities = [term for batch in batches for term in batch.part("continuous").terms]
+    if not densities or not cells.exact:
+        return not densities
+    levels = floats(0.01, 0.99)[:, None]
+    return all(np.max(cells.width(term.ppf(levels, rough=True))) < _THIN for term in densities)
 
 
 def _lines_up(term: Term, lattice: Lattice) -> bool:
@@ -66,11 +79,11 @@ def _lines_up(term: Term, lattice: Lattice) -> bool:
     )
 
 
-def _written_out(term: Term) -> tuple[Term, float]:
+def _listed(term: Term) -> tuple[Term, float]:
     low, high = term.ppf(floats(1e-9, 1 - 1e-9)[:, None])
     count = int(min(np.max(high - low) + 1, _MOST_ATOMS_EACH, _MOST_ATOMS // len(low)))
     values = low + np.arange(count)[:, None]
-    cumulative = term.cdf(values)
+    cumulative = term.cdf(values + 0.25)
     lost = float(np.max(term.total - cumulative[-1]))
     if lost > _MOST_NEGLECTED:
         raise InputError(
@@ -78,18 +91,7 @@ def _written_out(term: Term) -> tuple[Term, float]:
             "of the other candidates. Give --resolution 1 to round all to whole numbers."
         )
     cumulative[-1] = term.total
-    return _atoms(tidy(values), cumulative), lost + 1e-9
-
-
-def _on_points(term: Term, lattice: Lattice) -> Term:
-    """Atoms that are on the lattice, or must be rounded to it, at exactly its points."""
-    values = term.corners()[-1]
-    points = lattice.point(lattice.cell(values))
-    moved = points if lattice.stated else np.where(lattice.absorbs(values), points, values)
-    return _atoms(moved, term.cdf(values))
-
-
-def _atoms(values: Floats, cumulative: Floats) -> Term:
     total = cumulative[-1]
     probs = np.diff(cumulative, axis=0, prepend=0) / np.where(total > 0, total, 1)
-    return Term(Categorical({"values": values.T, "probs": probs.T}), weight=total)
+    atoms = Categorical({"values": tidy(values).T, "probs": probs.T})
+    return Term(atoms, weight=total), lost + 1e-9

@@ -10,17 +10,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints
-from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.cells import Cells
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.scheffe_sets.crossings import Intervals, find_crossings, gaussian_crossings
 from scheffe_cli.scheffe_sets.hypotheses import Hypotheses
-from scheffe_cli.scheffe_sets.landmarks import merged
+from scheffe_cli.scheffe_sets.landmarks import merged, stacked
 from scheffe_cli.scheffe_sets.layer import Layer, Subset
 
 # Log densities this close are equal but for float noise.
 _LEVEL = 1e-11
+# And so are masses.
+_NO_MASS = 1e-14
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Route:
 
     gaussian: bool
     line: bool
-    cells: bool
+    points: bool
     atoms: bool
 
 
@@ -38,7 +40,7 @@ class ScheffeSets:
     masses: Floats
     """The first's and the second's, shaped (2, m)."""
     line: Intervals | None = None
-    cells: Intervals | None = None
+    points: Intervals | None = None
     """Overrides `line` at the points of the lattice."""
     atoms: Floats | None = None
     flips: Floats | None = None
@@ -49,30 +51,30 @@ class ScheffeSets:
         mass, pieces = np.zeros((2, self.masses.shape[1]))
         if self.line is not None:
             mass, pieces = _share(self.line, sample), self.line.pieces()
-        if self.cells is not None:
+        if self.points is not None:
             inner = on_lattice()
             if inner.n:
                 replaced = 0 if self.line is None else _share(self.line, inner)
-                mass = mass + (_share(self.cells, inner) - replaced) * (inner.n / sample.n)
-            # Alone, the cells' intervals stand for the set, unless draws lie between their points.
+                mass = mass + (_share(self.points, inner) - replaced) * (inner.n / sample.n)
+            # Alone, these intervals stand for the set, unless draws lie between their points.
             plain = self.line is None and inner.n == sample.n
-            pieces = self.cells.pieces() + (0 if plain else np.inf)
+            pieces = self.points.pieces() + (0 if plain else np.inf)
         if self.atoms is not None and self.flips is not None:
             drawn = sample.mass_at(self.atoms)
             mass = mass + (self.flips * drawn).sum(axis=0)
-            # Among cells, an atom off the lattice is a hole even where it is not flipped.
-            marked = self.flips != 0 if self.cells is None else np.isfinite(self.atoms)
+            # Among points, an atom off the lattice is a hole even where it is not flipped.
+            marked = self.flips != 0 if self.points is None else np.isfinite(self.atoms)
             pieces = pieces + marked.sum(axis=0)
         return mass, pieces
 
 
 def _share(intervals: Intervals, sample: Sample) -> Floats:
-    return intervals.mass(sample.cdf(intervals.last_before), 1.0)
+    return intervals.mass(sample.before(intervals.cuts), 1.0)
 
 
 def scheffe_sets(hypotheses: Hypotheses, route: Route, first: Ints, second: Ints) -> ScheffeSets:
     """The sets of pairs that share a route. Either side may be one candidate for all the pairs."""
-    pairs = max(len(first), len(second))
+    pairs, cells = max(len(first), len(second)), hypotheses.cells
     sets = ScheffeSets(np.zeros((2, pairs)))
     if route.line:
         sides = hypotheses.densities.subset(first), hypotheses.densities.subset(second)
@@ -82,18 +84,22 @@ def scheffe_sets(hypotheses: Hypotheses, route: Route, first: Ints, second: Ints
             )
         else:
             line = _search(hypotheses.densities, sides, pairs, Distribution.log_height, whole=False)
-        if hypotheses.rounded and hypotheses.lattice is not None:
-            line = _to_whole_cells(line, sides, hypotheses.lattice)
-        sets = ScheffeSets(_masses(line, sides), line)
-    if route.cells and (lattice := hypotheses.lattice) is not None:
-        sides = hypotheses.cells.subset(first), hypotheses.cells.subset(second)
+        if route.gaussian and cells.exact:
+            sets = ScheffeSets(_masses(line, _before(line.cuts, sides), sides), line)
+        else:
+            sets = ScheffeSets(*_to_whole_cells(line, sides, cells))
+    if route.points and (lattice := hypotheses.lattice) is not None:
+        sides = hypotheses.points.subset(first), hypotheses.points.subset(second)
+        log_mass = Distribution.log_mass if hypotheses.joint else Distribution.logpdf
         found = _search(
-            hypotheses.cells, sides, pairs, lambda d, k: d.log_mass(lattice.point(k)), whole=True
+            hypotheses.points, sides, pairs, lambda d, k: log_mass(d, lattice.point(k)), whole=True
         )
-        cuts = lattice.point(found.cuts)
-        cells = Intervals(found.starts_inside, cuts, cuts)
-        sets = replace(sets, masses=sets.masses + _masses(cells, sides), cells=cells)
-    return _with_atoms(sets, hypotheses, first, second) if route.atoms else sets
+        last = Intervals(found.starts_inside, lattice.point(found.cuts))
+        masses, points = _to_whole_cells(last, sides, cells if hypotheses.joint else cells.discrete)
+        sets = replace(sets, masses=sets.masses + masses, points=points)
+    if route.atoms or (route.line and route.points):
+        return _with_atoms(sets, hypotheses, first, second)
+    return sets
 
 
 def _mean_and_sd(side: Subset, pairs: int) -> tuple[Floats, Floats]:
@@ -125,31 +131,46 @@ def _search(
     return find_crossings(lead, merged(*map(layer.landmarks, sides)), pairs, whole=whole)
 
 
-def _masses(intervals: Intervals, sides: tuple[Subset, Subset]) -> Floats:
-    cdfs = (side.evaluate(Distribution.cdf, intervals.cuts) for side in sides)
-    return np.stack(
-        [intervals.mass(cdf, side.total()) for cdf, side in zip(cdfs, sides, strict=True)]
-    )
+def _before(edges: Floats, sides: tuple[Subset, Subset]) -> list[Floats]:
+    return [side.evaluate(Distribution.before, edges) for side in sides]
 
 
-def _to_whole_cells(line: Intervals, sides: tuple[Subset, Subset], lattice: Lattice) -> Intervals:
+def _masses(intervals: Intervals, before: list[Floats], sides: tuple[Subset, Subset]) -> Floats:
+    both = zip(before, sides, strict=True)
+    return np.stack([intervals.mass(cdf, side.total()) for cdf, side in both])
+
+
+def _to_whole_cells(
+    found: Intervals, sides: tuple[Subset, Subset], cells: Cells
+) -> tuple[Floats, Intervals]:
     """Only a cell with a crossing in it is in doubt: its masses decide, and the cut moves aside."""
-    cell = lattice.cell(line.cuts)
-    edges = lattice.lower_edge(np.stack([cell, cell + 1]))
-    first, second = (side.evaluate(Distribution.between, edges)[0] for side in sides)
-    inside_before = line.starts_inside ^ (np.arange(len(cell)) % 2 == 1)[:, None]
-    moves_left = (first > second * (1 + _LEVEL)) != inside_before
-    moves_left[1:] &= cell[1:] != cell[:-1]
-    cuts = np.where(moves_left, edges[0], edges[1])
-    return Intervals(line.starts_inside, cuts, cuts)
+    edges = np.stack(cells.edges(found.cuts))
+    first, second = before = _before(edges, sides)
+    inside_before = found.starts_inside ^ (np.arange(len(found.cuts)) % 2 == 1)[:, None]
+    lead = (first[1] - first[0]) - (second[1] - second[0])
+    # A cell may be too thin for its masses to be told apart, and still hold a spike of the data.
+    ours, theirs = (
+        side.evaluate(Distribution.log_height, cells.round(found.cuts)) for side in sides
+    )
+    inside = np.where(np.abs(lead) > _NO_MASS, lead > 0, ours > theirs + _LEVEL)
+    moves_left = inside != inside_before
+    moves_left[1:] &= edges[0, 1:] != edges[0, :-1]
+    moved = Intervals(found.starts_inside, np.where(moves_left, edges[0], edges[1]))
+    return _masses(moved, [np.where(moves_left, cdf[0], cdf[1]) for cdf in before], sides), moved
 
 
 def _with_atoms(
     sets: ScheffeSets, hypotheses: Hypotheses, first: Ints, second: Ints
 ) -> ScheffeSets:
-    """Decide each atom by its whole mass, in place of what the intervals made of that point."""
-    sides = hypotheses.atoms.subset(first), hypotheses.atoms.subset(second)
-    atoms = np.nan_to_num(merged(*map(hypotheses.atoms.landmarks, sides)), nan=np.inf)
+    """Decide each atom by its whole mass, in place of what the intervals made of that cell."""
+    layers = [hypotheses.atoms]
+    if sets.line is not None and sets.points is not None:
+        layers.append(hypotheses.ends)
+    marks = (
+        stacked([layer.landmarks(layer.subset(side)) for layer in layers])
+        for side in (first, second)
+    )
+    atoms = np.nan_to_num(merged(*marks), nan=np.inf)
     shape = (len(atoms), sets.masses.shape[1])
 
     def mass_at_atoms(layer: Layer) -> Floats:
@@ -158,14 +179,15 @@ def _with_atoms(
         )
         return np.stack([np.broadcast_to(mass, shape) for mass in masses])
 
-    was_inside = np.zeros(shape, bool) if sets.line is None else sets.line.contains(atoms)
-    if sets.cells is not None and hypotheses.lattice is not None:
-        was_inside = np.where(
-            hypotheses.lattice.holds(atoms), sets.cells.contains(atoms), was_inside
-        )
-    spread = mass_at_atoms(hypotheses.cells)
-    entire = spread + mass_at_atoms(hypotheses.atoms)
-    inside = entire[0] > entire[1] + 1e-14
-    masses = sets.masses + (inside * entire - was_inside * spread).sum(axis=1)
+    entire = mass_at_atoms(hypotheses.atoms)
+    counted, was_inside = np.zeros_like(entire), np.zeros(shape, bool)
+    for intervals, layer in ((sets.line, hypotheses.densities), (sets.points, hypotheses.points)):
+        if intervals is not None:
+            own, contained = mass_at_atoms(layer), intervals.contains(atoms)
+            entire, counted = entire + own, counted + own * contained
+            reached = True if layer is hypotheses.densities else hypotheses.on_lattice(atoms)
+            was_inside = np.where(reached, contained, was_inside)
+    inside = entire[0] > entire[1] + _NO_MASS
+    masses = sets.masses + (inside * entire - counted).sum(axis=1)
     flips = (inside.astype(float) - was_inside) * np.isfinite(atoms)
     return replace(sets, masses=masses, atoms=atoms, flips=flips)

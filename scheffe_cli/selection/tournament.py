@@ -77,7 +77,7 @@ class Row:
 class Tournament:
     def __init__(self, hypotheses: Hypotheses, sample: Sample) -> None:
         self.hypotheses = hypotheses
-        self.sample = hypotheses.observe(sample)
+        self.sample = sample
         self.most_pieces = 1.0
         """The most intervals in the set of any match so far."""
 
@@ -124,10 +124,9 @@ class Tournament:
 
     @cached_property
     def on_lattice(self) -> Sample:
-        """The draws that lie on the points of the hypotheses's lattice."""
-        sample, lattice = self.sample, self.hypotheses.lattice
-        assert lattice is not None
-        on = lattice.point(lattice.cell(sample.values)) == sample.values
+        """The draws that lie on the points of the candidates' lattice."""
+        sample = self.sample
+        on = self.hypotheses.on_lattice(sample.values)
         return replace(
             sample, values=sample.values[on], cumulative=np.r_[0, sample.counts[on].cumsum()]
         )
@@ -171,16 +170,16 @@ def _blocks(hypotheses: Hypotheses, first: Ints, second: Ints) -> Iterator[tuple
         hypotheses.batch_of[side if len(hypotheses.batches) > 1 else side[:1]]
         for side in (first, second)
     )
-    cells = hypotheses.whole[one] | hypotheses.whole[other]
+    points = hypotheses.whole[one] | hypotheses.whole[other]
     gaussian = hypotheses.gaussian[one] & hypotheses.gaussian[other]
     line = (hypotheses.continuous[one] | hypotheses.continuous[other]) & ~(
-        cells & hypotheses.rounded
+        points & hypotheses.joint
     )
     size = np.log2(hypotheses.widths[one] + hypotheses.widths[other]).astype(np.int64) // 2
     kind = (
         gaussian
         + 2 * line
-        + 4 * cells
+        + 4 * points
         + 8 * (hypotheses.atomic[one] | hypotheses.atomic[other])
         + 16 * size
     )

@@ -12,6 +12,7 @@ from scheffe_cli import choose, fit, learn_gaussian, tournament
 from scheffe_cli.bounds import theorems as bounds
 from scheffe_cli.bounds.allowances import Allowances
 from scheffe_cli.bounds.discrepancy import Discrepancy
+from scheffe_cli.data.precision import DOUBLES
 from scheffe_cli.io.memory import sample_from
 from scheffe_cli.io.spec import load_spec
 from scheffe_cli.scheffe_sets.hypotheses import Hypotheses
@@ -79,7 +80,7 @@ def test_control_on_a_coin_each_bound_fails_with_a_tenth_of_its_allowance(monkey
 
 
 def norms_against_uniform(x, count, size=10**6):
-    subset = Hypotheses(load_spec([entry("uniform", low=0, high=1)]), None).entire.subset(
+    subset = Hypotheses(load_spec([entry("uniform", low=0, high=1)]), DOUBLES).entire.subset(
         np.arange(1)
     )
     found = Discrepancy.of(subset, sample_from(x, resolution=0), size)

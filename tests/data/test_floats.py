@@ -72,9 +72,9 @@ def test_large_whole_numbers_stay_where_they_are(truth):
     assert tournament(candidate([truth]).sample(50_000), [truth]).bounds.tv_lower == 0
 
 
-def test_the_spacing_of_floats_rules_out_no_long_list_and_settles_no_finer_match():
+def test_the_spacing_of_floats_rules_out_no_long_list():
     values = 1000 + np.arange(-1000, 1001) * float(np.spacing(np.float32(1000)))
     counts = np.round(1e6 * np.exp(-0.5 * ((values - 1000) / 0.01) ** 2))
     spec = [normal(1000, {"from": 0.005, "to": 0.015, "count": 301}, name="g")]
     result = tournament(values.astype(np.float32), spec, counts=counts, expect="g[sd=0.01]")
-    assert (result.bounds.opt_lower, result.status) == (0, 3)
+    assert (result.bounds.opt_lower, result.status) == (0, 0)

@@ -9,6 +9,7 @@ from scipy import stats
 
 import scheffe_cli
 from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.precision import DOUBLES
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
 from scheffe_cli.learners.textbook import gaussian_by_cover, mixture_by_cover, monotone_by_cover
@@ -21,7 +22,7 @@ LINE = np.linspace(-12, 16, 4000)
 
 def sample_of(values, lattice=None):
     distinct, counts = np.unique(np.asarray(values, dtype=float), return_counts=True)
-    return Sample(distinct, np.r_[0, counts.cumsum()], lattice)
+    return Sample(distinct, np.r_[0, counts.cumsum()], lattice or DOUBLES)
 
 
 def normal_sample(n=2000, seed=0):
@@ -42,7 +43,7 @@ def monotone(sample, epsilon, increasing=False, low=None, high=None):
 
 
 def winner_of(candidate_set, sample):
-    matches = Tournament(Hypotheses(candidate_set.candidates, sample.lattice), sample)
+    matches = Tournament(Hypotheses(candidate_set.candidates, sample.cells), sample)
     return candidate_set.candidates.spec_entry(lowest_score(matches).winner)
 
 

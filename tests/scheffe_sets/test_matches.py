@@ -182,11 +182,14 @@ def test_on_rounded_data_sets_are_whole_cells(r):
         assert match.observed == approx(np.mean(mass[match.first] > mass[match.second]), abs=1e-12)
 
 
-def test_a_detected_step_leaves_atoms_and_the_draws_on_them_where_they_are(r):
+def test_an_atom_off_a_detected_step_moves_with_the_draws_on_it(r):
     x = np.r_[10 * np.round(r.normal(5, 2, 99_500)), np.full(500, 33.0)]
     result = tournament(x, [mixture([0.995, 0.005], normal(50, 20), point(33)), normal(50, 20)])
     assert result.to_dict()["data"]["resolution"] == 10
-    assert (result.matches[0].first_mass, result.matches[0].observed) == approx((0.005, 0.005))
+    cell = 0.005 + 0.995 * np.diff(frozen(normal(50, 20)).cdf([25, 35]))[0]
+    assert result.matches[0].first_mass == approx(cell)
+    assert result.matches[0].observed == approx(np.mean((x == 30) | (x == 33)))
+    assert result.bounds.tv_lower == 0
 
 
 def test_atoms_meet_data_that_carry_float_noise():

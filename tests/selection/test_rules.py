@@ -52,7 +52,7 @@ def test_the_lazy_search_finds_the_winner_of_brute_force(seed, n, side, extras, 
     spec = named(more["twins"], *(more[key] for key in sorted(extras)))
     sample = sample_from(x)
     with np.errstate(all="ignore"):
-        matches = Tournament(Hypotheses(load_spec(spec), sample.lattice), sample)
+        matches = Tournament(Hypotheses(load_spec(spec), sample.cells), sample)
         search = lowest_score(matches)
         everyone = round_robin(matches, np.arange(matches.hypotheses.size))
     assert search.winner == everyone.by_score()[0]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scheffe_cli.data.rounding import check_resolution
+from scheffe_cli.data.step_detection import check_resolution
 from scheffe_cli.errors import InputError
 from scheffe_cli.io.cells import quoted
 

@@ -172,7 +172,7 @@ class DensityPanel:
             edges = on_cell_edges(edges, lattice)
         else:
             part = unrounded(part)
-        heights = np.maximum(np.diff(part.below(edges)), 0) / self._widths(edges)
+        heights = np.maximum(np.diff(part.before(edges)), 0) / self._widths(edges)
         places, look = self.ruler.place(edges[:-1] / 2 + edges[1:] / 2), pen.line()
         if dotted:
             look = pen.dots(min(1, 8 * width_of(axes) / self.cells)) | pen.line(lw=0.6)
@@ -196,7 +196,7 @@ class DensityPanel:
 
     @property
     def _off_the_scale(self) -> tuple[float, float]:
-        before, through = self.sample.below(self.bins.edges[[0, -1]])
+        before, through = self.sample.before(self.bins.edges[[0, -1]])
         return before, 1 - through
 
     def _note_what_is_off_the_scale(self, axes: Axes) -> None:

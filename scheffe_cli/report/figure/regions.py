@@ -16,9 +16,9 @@ _SLIVER = 0.006
 
 def in_set(sets: ScheffeSets, x: Floats, lattice: Lattice | None) -> Bools:
     inside = np.zeros(len(x), bool) if sets.line is None else sets.line.contains(x[:, None])[:, 0]
-    if sets.cells is not None:
+    if sets.points is not None:
         on_lattice = (lattice or Lattice(1.0)).holds(x)
-        inside = np.where(on_lattice, sets.cells.contains(x[:, None])[:, 0], inside)
+        inside = np.where(on_lattice, sets.points.contains(x[:, None])[:, 0], inside)
     if sets.atoms is not None and sets.flips is not None:
         joins, leaves = (np.isin(x, sets.atoms[sets.flips * sign > 0]) for sign in (1, -1))
         inside = (inside | joins) & ~leaves
@@ -30,7 +30,7 @@ def shade_deciding_set(axes: Axes, result: Result, ruler: Ruler, spikes: Floats)
     if sets is None:
         return
     low, high = axes.get_xlim()
-    cuts = [part.cuts.ravel() for part in (sets.line, sets.cells) if part is not None]
+    cuts = [part.cuts.ravel() for part in (sets.line, sets.points) if part is not None]
     if lattice is not None:
         cuts += [] if sets.atoms is None else [sets.atoms.ravel()]
         cuts = [lattice.lower_edge(lattice.cell(x) + side) for x in cuts for side in (0, 1)]

@@ -1,0 +1,82 @@
+"""Finding the significant digits, or the format of floats, that values were stored in.
+
+Of all the cells that explain the values, the widest make them likeliest.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from scheffe_cli.arrays import Floats
+from scheffe_cli.data.cells import Cells
+from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.precision import DOUBLES, FLOAT_FORMATS, Precision, significant_digits
+
+_PROBES = 256
+# In log-likelihood. People like round decimals, so digits need more evidence than a binary format.
+_FORMAT_EVIDENCE, _DIGITS_EVIDENCE = 10.0, 20.0
+# A few short numbers are a list of prices or codes. Programs print six digits or more.
+_LEAST_DISTINCT, _PRINTED_DIGITS = 30, 6
+
+
+def widest_cells(values: Floats, lattice: Lattice | None, storage: str | None) -> Cells | None:
+    """The lattice found in these distinct values, unless a precision explains them better.
+
+    `storage` names a format that they are known to have been in.
+    """
+    probes = values[np.unique(np.linspace(0, len(values) - 1, _PROBES).astype(np.int64))]
+    probes = probes[np.abs(probes) > 1e-280]
+    if not len(probes):
+        return lattice or FLOAT_FORMATS.get(storage or "")
+    digits, last_places = _decimals(probes)
+    step = 0.0 if lattice is None else lattice.step
+    possible = [
+        precision
+        for name, precision in FLOAT_FORMATS.items()
+        if name == storage or _was_stored_as(precision, probes, last_places, step)
+    ]
+    most = int(np.quantile(digits, 0.99, method="higher"))
+    plausible = most >= _PRINTED_DIGITS or (most > 1 and len(probes) >= _LEAST_DISTINCT)
+    if plausible and most < DOUBLES.digits:
+        possible.append(significant_digits(most))
+    if not possible:
+        return lattice
+    best = max(possible, key=lambda precision: np.log(_units(precision, probes)).sum())
+    return best if lattice is None else _against_lattice(best, lattice, probes[digits <= most])
+
+
+def _against_lattice(precision: Precision, lattice: Lattice, probes: Floats) -> Cells:
+    both = precision.no_finer_than(lattice.step) if lattice.offset == 0 else precision
+    gain = np.log(_units(both, probes) / lattice.step).sum()
+    if gain > (0.1 if precision.format else _DIGITS_EVIDENCE):
+        return both
+    # Large counts that a program stored lie on one step too, and then counts are rounded to it.
+    by_program = precision.format is not None or precision.digits >= _PRINTED_DIGITS
+    as_wide = np.median(_units(precision, probes)) >= 0.99 * lattice.step
+    if by_program and as_wide and lattice.step != 1:
+        return replace(lattice, atoms=precision)
+    return lattice
+
+
+def _was_stored_as(precision: Precision, x: Floats, last_places: Floats, step: float) -> bool:
+    """Whether the values are its points as printed, and too often for round decimals to be."""
+    printed = np.abs(precision.nearest(x) - x) <= 0.501 * last_places + np.spacing(np.abs(x))
+    if printed.mean() < 0.99:
+        return False
+    units = _units(precision, x)
+    telling = wider if (wider := units > 1.01 * step).any() else np.ones(len(x), dtype=bool)
+    # A decimal pays a bit for saying where its digits stop.
+    return bool(np.log(2 * units / last_places)[telling].sum() > _FORMAT_EVIDENCE)
+
+
+def _units(precision: Precision, x: Floats) -> Floats:
+    """Twice the reach of each cell away from 0, since that of a power of the base is lopsided."""
+    size = np.abs(x)
+    return 2 * (precision.edges(size)[1] - precision.round(size))
+
+
+def _decimals(x: Floats) -> tuple[Floats, Floats]:
+    """How many digits each value needs, and what the last of them is worth."""
+    written = [np.format_float_scientific(abs(value), trim="-").split("e") for value in x.tolist()]
+    digits = np.array([len(mantissa.replace(".", "")) for mantissa, _ in written], dtype=float)
+    return digits, 10.0 ** (np.array([int(exponent) for _, exponent in written]) + 1 - digits)
