@@ -15,11 +15,11 @@ from scheffe_cli.bounds.deviations import least_probability, most_probability
 # The evenly spaced ranks number at most this, so that the cost does not grow with n.
 _GRID = 2048
 # A pair's ends lie on a grid of between this many and twice this many steps to its length.
-_STEPS = 3
+_STEPS = 2
 # Each tail holds about this many times the draws of the one before.
 _TAIL_GROWTH = 1.6
 # How the chance is split among inner intervals, single tails, and both tails together.
-_INNER, _ONE_TAIL, _BOTH_TAILS = 0.4, 0.3, 0.3
+_INNER, _ONE_TAIL, _BOTH_TAILS = 0.5, 0.2, 0.3
 
 
 @dataclass(frozen=True, eq=False)
