@@ -46,19 +46,20 @@ def execute(
     from scheffe_cli.pipeline.groups import run_groups
 
     groups = {name or "": sample for name, sample in samples.items()}
-    raise Exit(_many(run_groups(plan, groups, settings), options))
+    raise Exit(_many(run_groups(plan, list(groups), groups.items(), settings), options))
 
 
 def _one(result: Result, options: Shared) -> int:
     from scheffe_cli.report.text import report
 
-    _write_files([result], options)
+    _save([result], options)
     if options.json:
         output.say(json_line(as_dict(result)))
     else:
         output.show(report(result))
     for gate in result.gates:
         output.complain(gate.message)
+    _draw([result], options)
     return result.status
 
 
@@ -80,21 +81,19 @@ def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) 
             lines.append(json_line({"group": name, "error": str(outcome)}))
         else:
             lines.append(json_line(as_dict(outcome)))
-    _write_files(kept, options)
+    _save(kept, options)
     if options.json:
         output.say("\n".join(lines))
     else:
         output.show(group_table(rows))
     for message in messages:
         output.complain(message)
+    _draw(kept, options)
     return next(status for status in (2, 1, 3, 0) if status in statuses)
 
 
-def _write_files(results: list[Result], options: Shared) -> None:
+def _save(results: list[Result], options: Shared) -> None:
     """Before anything is printed, so that a failure leaves standard output empty."""
-    if options.plot is not None and results:
-        advance("Drawing", 0)
-        save_figure(results, options.plot)
     entries = [
         result.winner.entry | ({} if result.group is None else {"name": result.group or BLANK})
         for result in results
@@ -102,3 +101,10 @@ def _write_files(results: list[Result], options: Shared) -> None:
     ]
     if options.save is not None and entries:
         write_whole(options.save, spec_text(entries).encode())
+
+
+def _draw(results: list[Result], options: Shared) -> None:
+    """Last, so that a figure that fails costs neither the report nor --save."""
+    if options.plot is not None and results:
+        advance("Drawing", 0)
+        save_figure(results, options.plot)

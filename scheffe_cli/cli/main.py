@@ -5,7 +5,7 @@ import io
 import os
 import signal
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
@@ -60,17 +60,35 @@ def main() -> None:
     try:
         app(prog_name="scheffe")
     except InputError as error:
-        complain(str(error))
-        sys.exit(2)
+        _fail(str(error))
+    except MemoryError:
+        _fail("out of memory. Free some, or count the values first and use --counts.")
+    except OSError as error:
+        place = f" ({str(error.filename)[:80]!r})" if error.filename else ""
+        _fail(f"{error.strerror or error}{place}.")
     except Exception as error:
         if os.environ.get("SCHEFFE_DEBUG"):
             raise
-        complain(f"this is a bug: {error!r}. Please report it; SCHEFFE_DEBUG=1 shows where.")
-        sys.exit(70)
+        _fail(f"this is a bug: {error!r}. Please report it; SCHEFFE_DEBUG=1 shows where.", 70)
     finally:
         BAR.close()
+        _drop_unwritten()
         # Nothing is left to free that the system will not free faster.
         gc.freeze()
+
+
+def _fail(message: str, status: int = 2) -> NoReturn:
+    complain(message)
+    sys.exit(status)
+
+
+def _drop_unwritten() -> None:
+    """Python would try a full stream again as it exits, and change the status when that fails."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _prepare_process() -> None:
@@ -80,8 +98,14 @@ def _prepare_process() -> None:
     gc.set_threshold(100_000)
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    # As an exception, so that temporary files are removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # As an exception, so that temporary files are removed. One that nohup ignores stays ignored.
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:
+        _fail("standard output is closed. To discard it, use > /dev/null.")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if sys.stderr.isatty():

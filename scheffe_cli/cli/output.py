@@ -1,7 +1,8 @@
 """The terminal: results on standard output, and everything else on standard error."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from scheffe_cli.cli.progress_bar import BAR
@@ -10,9 +11,19 @@ from scheffe_cli.words import Line, plain
 
 
 def say(text: str) -> None:
+    with writing():
+        sys.stdout.write(text + "\n")
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """Around all that goes to standard output, which may be full or closed."""
     BAR.close()
-    sys.stdout.write(text + "\n")
-    sys.stdout.flush()
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        raise InputError(f"cannot write to standard output: {error.strerror}.") from None
 
 
 def show(lines: Iterable[Line]) -> None:
@@ -23,15 +34,17 @@ def show(lines: Iterable[Line]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    BAR.close()
     console = Console()
     styled = (Text(line.text, "" if console.no_color else line.style) for line in lines)
-    console.print(Text("\n").join(styled), soft_wrap=True)
+    with writing():
+        console.print(Text("\n").join(styled), soft_wrap=True)
 
 
 def complain(message: str) -> None:
+    """The exit status still tells the story when standard error is full or closed."""
     BAR.close()
-    sys.stderr.write(f"scheffe: {plain(message)}\n")
+    with suppress(OSError):
+        print(f"scheffe: {plain(message)}", file=sys.stderr, flush=True)
 
 
 def check_targets(targets: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:

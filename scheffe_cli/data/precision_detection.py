@@ -9,8 +9,9 @@ import numpy as np
 
 from scheffe_cli.arrays import Floats
 from scheffe_cli.data.cells import Cells
-from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.lattice import Lattice, NearLattice
 from scheffe_cli.data.precision import DOUBLES, FLOAT_FORMATS, Precision, significant_digits
+from scheffe_cli.data.sample import Sample
 
 _PROBES = 256
 # In log-likelihood. People like round decimals, so digits need more evidence than a binary format.
@@ -19,13 +20,18 @@ _FORMAT_EVIDENCE, _DIGITS_EVIDENCE = 10.0, 20.0
 _LEAST_DISTINCT, _PRINTED_DIGITS = 30, 6
 
 
-def widest_cells(values: Floats, lattice: Lattice | None, storage: str | None) -> Cells | None:
-    """The lattice found in these distinct values, unless a precision explains them better.
+def widest_cells(sample: Sample, lattice: Lattice | None, storage: str | None) -> Cells | None:
+    """The lattice found in the sample, unless a precision explains its values better.
 
     `storage` names a format that they are known to have been in.
     """
-    probes = values[np.unique(np.linspace(0, len(values) - 1, _PROBES).astype(np.int64))]
-    probes = probes[np.abs(probes) > 1e-280]
+    at = np.unique(np.linspace(0, len(sample.values) - 1, _PROBES).astype(np.int64))
+    at = at[np.abs(sample.values[at]) > 1e-280]
+    # Repeats are evidence too, but less than their number, as people heap on round values.
+    probes, weights = (
+        sample.values[at],
+        np.log2(1 + sample.cumulative[at + 1] - sample.cumulative[at]),
+    )
     if not len(probes):
         return lattice or FLOAT_FORMATS.get(storage or "")
     digits, last_places = _decimals(probes)
@@ -33,7 +39,7 @@ def widest_cells(values: Floats, lattice: Lattice | None, storage: str | None) -
     possible = [
         precision
         for name, precision in FLOAT_FORMATS.items()
-        if name == storage or _was_stored_as(precision, probes, last_places, step)
+        if name == storage or _was_stored_as(precision, probes, weights, last_places, step)
     ]
     most = int(np.quantile(digits, 0.99, method="higher"))
     plausible = most >= _PRINTED_DIGITS or (most > 1 and len(probes) >= _LEAST_DISTINCT)
@@ -42,23 +48,29 @@ def widest_cells(values: Floats, lattice: Lattice | None, storage: str | None) -
     if not possible:
         return lattice
     best = max(possible, key=lambda precision: np.log(_units(precision, probes)).sum())
-    return best if lattice is None else _against_lattice(best, lattice, probes[digits <= most])
+    if lattice is None:
+        return best
+    return _against_lattice(best, lattice, probes[digits <= most], known=storage is not None)
 
 
-def _against_lattice(precision: Precision, lattice: Lattice, probes: Floats) -> Cells:
+def _against_lattice(precision: Precision, lattice: Lattice, x: Floats, *, known: bool) -> Cells:
     both = precision.no_finer_than(lattice.step) if lattice.offset == 0 else precision
-    gain = np.log(_units(both, probes) / lattice.step).sum()
-    if gain > (0.1 if precision.format else _DIGITS_EVIDENCE):
+    if np.log(_units(both, x) / lattice.step).sum() > (
+        0.1 if precision.format else _DIGITS_EVIDENCE
+    ):
         return both
-    # Large counts that a program stored lie on one step too, and then counts are rounded to it.
+    # What a program stored may lie on a step too, and then it rounded atoms as well.
     by_program = precision.format is not None or precision.digits >= _PRINTED_DIGITS
-    as_wide = np.median(_units(precision, probes)) >= 0.99 * lattice.step
-    if by_program and as_wide and lattice.step != 1:
+    if not by_program or (lattice == Lattice(1.0) and not known):
+        return lattice
+    if (unit := float(_units(precision, x).max())) >= 0.99 * lattice.step:
         return replace(lattice, atoms=precision)
-    return lattice
+    return replace(lattice, atoms=NearLattice(lattice, min(unit, lattice.step / 4)))
 
 
-def _was_stored_as(precision: Precision, x: Floats, last_places: Floats, step: float) -> bool:
+def _was_stored_as(
+    precision: Precision, x: Floats, weights: Floats, last_places: Floats, step: float
+) -> bool:
     """Whether the values are its points as printed, and too often for round decimals to be."""
     printed = np.abs(precision.nearest(x) - x) <= 0.501 * last_places + np.spacing(np.abs(x))
     if printed.mean() < 0.99:
@@ -66,7 +78,7 @@ def _was_stored_as(precision: Precision, x: Floats, last_places: Floats, step: f
     units = _units(precision, x)
     telling = wider if (wider := units > 1.01 * step).any() else np.ones(len(x), dtype=bool)
     # A decimal pays a bit for saying where its digits stop.
-    return bool(np.log(2 * units / last_places)[telling].sum() > _FORMAT_EVIDENCE)
+    return bool((weights * np.log(2 * units / last_places))[telling].sum() > _FORMAT_EVIDENCE)
 
 
 def _units(precision: Precision, x: Floats) -> Floats:

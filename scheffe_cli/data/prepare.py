@@ -34,7 +34,7 @@ def with_cells(
     if resolution:
         cells = find_lattice(sample, resolution)
     elif resolution is None and ties and len(sample.values) < sample.n:
-        cells = widest_cells(sample.values, find_lattice(sample, None), storage)
+        cells = widest_cells(sample, find_lattice(sample, None), storage)
     elif resolution is None and storage is not None:
         cells = FLOAT_FORMATS[storage]
     return on_cells(sample, cells or _doubles(sample, stated=resolution == 0))
@@ -86,8 +86,8 @@ def _on_lattice(sample: Sample, lattice: Lattice) -> Sample:
         return replace(sample, cells=lattice)
     noisy = lattice.absorbs(sample.values[differs])
     off = differs[~noisy]
-    if not lattice.stated and lattice.atoms is None:
-        noise = np.abs(points - sample.values)[differs[noisy]].max(initial=0)
+    if isinstance(near := lattice.discrete, NearLattice):
+        noise = np.abs(points - sample.values)[differs[noisy]].max(initial=near.noise)
         merged = tuple(np.unique(lattice.cell(points[off])).tolist())
         lattice = replace(lattice, atoms=NearLattice(lattice, float(noise), merged))
     return replace(sample.with_values(points), cells=lattice, moved=int(sample.counts[off].sum()))

@@ -1,70 +1,137 @@
-"""One result for each group, on all cores."""
+"""One result for each group, on the cores that this process is allowed."""
 
-import os
 import signal
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from functools import partial
-from multiprocessing import get_context
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+from multiprocessing import active_children, get_context
 
+from scheffe_cli.cores import allowed_cores
 from scheffe_cli.data.sample import Sample
-from scheffe_cli.distributions.candidates import Candidates
+from scheffe_cli.distributions.candidates import Candidates, Entry
 from scheffe_cli.errors import InputError
 from scheffe_cli.pipeline.plans import Plan
 from scheffe_cli.pipeline.run import run
 from scheffe_cli.progress import advance, watcher
 from scheffe_cli.result import Result
 from scheffe_cli.settings import Settings
+from scheffe_cli.words import BLANK, quoted
 
 Group = tuple[str, Sample | InputError]
+Outcome = tuple[str, Result | InputError]
 
-# Starting a process costs as much as this many groups against a short fixed list.
-_LIGHT_GROUPS_PER_PROCESS = 150
-_job: "partial[Result | InputError]"
+# Starting a process costs as much as this many groups against a short fixed list, or fitted.
+_LIGHT_GROUPS_PER_PROCESS, _FITTED_GROUPS_PER_PROCESS = 150, 4
+# Groups travel to a worker in lots of at most so many, or of about so many values.
+_LOT_GROUPS, _LOT_VALUES = 32, 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Job:
+    plan: Plan
+    settings: Settings
+    own_candidates: bool
+    """Whether each group is judged against the candidate of its own name alone."""
+
+    def __call__(self, group: Group) -> Outcome:
+        name, sample = group
+        silenced = watcher.set(None)
+        try:
+            if isinstance(sample, InputError):
+                return name, sample
+            return name, run(self._plan_for(name), sample, self.settings, name)
+        except InputError as error:
+            return name, error.with_traceback(None)
+        finally:
+            watcher.reset(silenced)
+
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        return _named_entries(self.plan)
+
+    def _plan_for(self, name: str) -> Plan:
+        if not self.own_candidates:
+            return self.plan
+        if (entry := self._entries.get(name or BLANK)) is None:
+            raise InputError(
+                f"the spec's candidates are named after groups, but none is {quoted(name or BLANK)}. "
+                "Add one, or save the spec again from data that have this group."
+            )
+        assert isinstance(self.plan.make, Candidates)
+        return replace(self.plan, make=Candidates([entry], self.plan.make.labels))
+
+
+def _named_entries(plan: Plan) -> dict[str, Entry]:
+    entries = plan.make.entries if isinstance(plan.make, Candidates) else ()
+    return {entry.name: entry for entry in entries if isinstance(entry.name, str)}
 
 
 def run_groups(
-    plan: Plan, groups: Mapping[str, Sample | InputError], settings: Settings
-) -> Iterator[tuple[str, Result | InputError]]:
+    plan: Plan, names: Sequence[str], groups: Iterable[Group], settings: Settings
+) -> Iterator[Outcome]:
     """In the order given. Gates share δ among the groups, so that all pass together."""
     if settings.gated:
-        settings = replace(settings, delta=settings.delta / len(groups))
-    job = partial(_run_group, plan, settings)
-    light = isinstance(plan.make, Candidates) and len(plan.make) <= 50
-    worthwhile = len(groups) // (_LIGHT_GROUPS_PER_PROCESS if light else 4)
-    for done, pair in enumerate(zip(groups, _outcomes(job, groups, worthwhile), strict=True)):
-        advance("Groups", done, len(groups))
-        yield pair
+        settings = replace(settings, delta=settings.delta / len(names))
+    named = not _named_entries(plan).keys().isdisjoint(name or BLANK for name in names)
+    job = _Job(plan, settings, own_candidates=named and settings.max_tv is not None)
+    light = isinstance(plan.make, Candidates) and (len(plan.make) <= 50 or job.own_candidates)
+    worthwhile = len(names) // (_LIGHT_GROUPS_PER_PROCESS if light else _FITTED_GROUPS_PER_PROCESS)
+    if (processes := min(allowed_cores(), worthwhile)) < 2:
+        outcomes: Iterable[Outcome] = map(job, groups)
+    else:
+        most = min(len(names) // (8 * processes) + 1, _LOT_GROUPS)
+        outcomes = _in_workers(job, _lots(groups, most), processes)
+    for done, outcome in enumerate(outcomes):
+        advance("Groups", done, len(names))
+        yield outcome
 
 
-def _outcomes(
-    job: "partial[Result | InputError]", groups: Mapping[str, Sample | InputError], worthwhile: int
-) -> Iterator[Result | InputError]:
-    processes = min(os.cpu_count() or 1, worthwhile)
-    if processes < 2:
-        yield from map(job, groups.items())
-        return
-    with get_context("spawn").Pool(processes, _start_worker, (job,)) as pool:
-        yield from pool.imap(_work, groups.items(), min(len(groups) // (8 * processes) + 1, 32))
+def _lots(groups: Iterable[Group], most: int) -> Iterator[list[Group]]:
+    lot, values = [], 0
+    for name, sample in groups:
+        lot.append((name, sample))
+        values += len(sample.values) if isinstance(sample, Sample) else 0
+        if len(lot) == most or values >= _LOT_VALUES:
+            yield lot
+            lot, values = [], 0
+    yield lot
 
 
-def _run_group(plan: Plan, settings: Settings, group: Group) -> Result | InputError:
-    name, sample = group
-    silenced = watcher.set(None)
+def _in_workers(job: _Job, lots: Iterable[list[Group]], processes: int) -> Iterator[Outcome]:
+    """Only a few lots are under way at a time, so that memory does not grow with the groups."""
+    others = set(active_children())
+    pool = ProcessPoolExecutor(processes, get_context("spawn"), _start_worker, (job,))
+    pending: deque[Future[list[Outcome]]] = deque()
     try:
-        return sample if isinstance(sample, InputError) else run(plan, sample, settings, name)
-    except InputError as error:
-        return error
+        for lot in lots:
+            pending.append(pool.submit(_work, lot))
+            if len(pending) > 2 * processes:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    except BrokenExecutor:
+        raise InputError(
+            "a worker for --by was killed, perhaps for lack of memory. Free some, or allow fewer "
+            "cores, as with `taskset -c 0`."
+        ) from None
     finally:
-        watcher.reset(silenced)
+        # An interrupted run does not wait for the lots under way.
+        for worker in set(active_children()) - others if pending else ():
+            worker.terminate()
+        pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(job: "partial[Result | InputError]") -> None:
+_job: _Job
+
+
+def _start_worker(job: _Job) -> None:
     """The job is sent once, so that a worker's groups share its Scheffé sets."""
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _work(group: Group) -> Result | InputError:
-    return _job(group)
+def _work(lot: list[Group]) -> list[Outcome]:
+    return list(map(_job, lot))

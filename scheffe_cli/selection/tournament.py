@@ -1,6 +1,5 @@
 """Matches: Scheffé sets met with the sample."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from scheffe_cli.arrays import Bools, Floats, Ints, take_rows
+from scheffe_cli.cores import allowed_cores
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
 from scheffe_cli.scheffe_sets.hypotheses import Hypotheses
@@ -101,7 +101,7 @@ class Tournament:
         if len(blocks) == 1:
             play_block(blocks[0])
         else:
-            with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            with ThreadPoolExecutor(min(allowed_cores(), _MOST_THREADS)) as threads:
                 list(threads.map(play_block, blocks))
         return Matches(*self._checked(results))
 

@@ -33,7 +33,13 @@ def save_figure(results: Sequence[Result], path: str | PathLike[str]) -> None:
     with _quiet():
         from scheffe_cli.report.figure.page import rendered
 
-        content = rendered(results, file_format)
+        try:
+            content = rendered(results, file_format)
+        except (ArithmeticError, ValueError, IndexError) as error:
+            raise InputError(
+                f"cannot draw {str(path)!r}: the values are too extreme for an axis ({error}). "
+                "Rescale them, or take their logarithms."
+            ) from None
     write_whole(Path(path), content)
 
 
