@@ -17,7 +17,7 @@ from scheffe_cli.pipeline.run import run
 from scheffe_cli.progress import advance, watcher
 from scheffe_cli.result import Result
 from scheffe_cli.settings import Settings
-from scheffe_cli.words import BLANK, quoted
+from scheffe_cli.words import BLANK
 
 Group = tuple[str, Sample | InputError]
 Outcome = tuple[str, Result | InputError]
@@ -56,7 +56,7 @@ class _Job:
             return self.plan
         if (entry := self._entries.get(name or BLANK)) is None:
             raise InputError(
-                f"the spec's candidates are named after groups, but none is {quoted(name or BLANK)}. "
+                f"the spec's candidates are named after groups, but none after this one. "
                 "Add one, or save the spec again from data that have this group."
             )
         assert isinstance(self.plan.make, Candidates)

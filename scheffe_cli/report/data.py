@@ -25,6 +25,7 @@ def as_dict(result: Result) -> dict[str, Any]:
             "n": sample.n,
             "missing": sample.missing,
             "resolution": 0 if sample.lattice is None else sample.lattice.step,
+            "rounding": None if sample.cells.exact else sample.cells.name,
             "moved": sample.moved,
         },
         "candidates": result.candidates,

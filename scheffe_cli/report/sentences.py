@@ -17,8 +17,8 @@ def data(sample: Sample) -> str:
         text += f" of {quoted(sample.column)}"
     if sample.missing:
         text += f", {sample.missing:,} missing skipped"
-    if (lattice := sample.lattice) is not None:
-        text += f", in steps of {lattice.step:.6g}"
+    if not sample.cells.exact:
+        text += f", rounded to {sample.cells.name}"
         if sample.moved:
             text += f" ({sample.moved:,} moved to the nearest)"
         text += "; distances are after rounding"

@@ -234,20 +234,20 @@ def test_a_closed_pipe_ends_quietly(spec):
 
 
 @posix
-@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(("sent", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129)])
 def test_an_interruption_ends_quietly_and_leaves_no_temporary_file(tmp_path, sent, status):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(
         [*SCHEFFE, "fit"],
         env=os.environ | {"TMPDIR": str(tmp_path)},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(getattr(signal, sent), signal.SIG_DFL),
         **pipes,
     ) as child:
         # More than a pipe holds, so the program is reading by the time this returns.
         child.stdin.write(b"1.5\n" * 100_000)
         child.stdin.flush()
         time.sleep(0.2)
-        child.send_signal(sent)
+        child.send_signal(getattr(signal, sent))
         assert (child.wait(), child.stderr.read().strip(), [*tmp_path.iterdir()]) == (
             status,
             b"",

@@ -157,5 +157,5 @@ def test_groups_on_several_cores_give_what_one_core_gives(r, write, monkeypatch)
         spec,
         "--json",
     ]
-    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    monkeypatch.setattr("scheffe_cli.pipeline.groups.allowed_cores", lambda: 1)
     assert process(*arguments).out == scheffe(*arguments).out != ""
