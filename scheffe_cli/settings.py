@@ -103,7 +103,11 @@ def _tolerance(value: object) -> float:
 def _levels(levels: object) -> tuple[float, ...]:
     if levels is None:
         return ()
-    if isinstance(levels, str) or not isinstance(levels, Iterable) or not getattr(levels, "ndim", 1):
+    if (
+        isinstance(levels, str)
+        or not isinstance(levels, Iterable)
+        or not getattr(levels, "ndim", 1)
+    ):
         raise InputError(f"quantiles takes a list, as in [{levels}].")
     return tuple(fraction("each of --quantiles", level) for level in levels)
 

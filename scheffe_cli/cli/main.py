@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from contextlib import ExitStack
 from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
@@ -12,7 +13,7 @@ from typer import Exit, Option, Typer
 from scheffe_cli import progress
 from scheffe_cli.cli import commands
 from scheffe_cli.cli.cover_size import cover_size
-from scheffe_cli.cli.output import complain
+from scheffe_cli.cli.output import complain, flush
 from scheffe_cli.cli.progress_bar import BAR
 from scheffe_cli.cli.sample import sample
 from scheffe_cli.errors import InputError
@@ -58,7 +59,9 @@ def scheffe(
 def main() -> None:
     _prepare_process()
     try:
-        app(prog_name="scheffe")
+        with ExitStack() as stack:
+            stack.callback(flush)
+            app(prog_name="scheffe")
     except InputError as error:
         _fail(str(error))
     except MemoryError:

@@ -12,7 +12,7 @@ from scheffe_cli.words import Line, plain
 
 def say(text: str) -> None:
     with writing():
-        sys.stdout.write(text + "\n")
+        print(text, flush=True)
 
 
 @contextmanager
@@ -21,9 +21,13 @@ def writing() -> Iterator[None]:
     BAR.close()
     try:
         yield
-        sys.stdout.flush()
     except OSError as error:
         raise InputError(f"cannot write to standard output: {error.strerror}.") from None
+
+
+def flush() -> None:
+    with writing():
+        sys.stdout.flush()
 
 
 def show(lines: Iterable[Line]) -> None:

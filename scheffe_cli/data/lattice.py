@@ -9,7 +9,6 @@ import numpy as np
 
 from scheffe_cli.arrays import Bools, Floats
 from scheffe_cli.data.cells import Cells
-from scheffe_cli.data.precision import DOUBLES
 
 # A share of one step that is taken for float noise.
 NOISE = 1e-6
@@ -114,22 +113,14 @@ class NearLattice(Cells):
         return np.where(whole, edges[0], lower), np.where(whole, edges[1], upper)
 
     def edges(self, x: Floats) -> tuple[Floats, Floats]:
-        (start, end), (lower, upper) = self._around(x), DOUBLES.edges(x)
-        before, after = x < start, x >= end
-        return (
-            np.select([before, after], [lower, np.maximum(lower, end)], start),
-            np.select([before, after], [np.minimum(upper, start), upper], end),
-        )
+        start, end = self._around(x)
+        near = (start <= x) & (x < end)
+        return np.where(near, start, x), np.where(near, end, _above(x))
 
     def round(self, x: Floats) -> Floats:
         start, end = self._around(x)
-        own = np.clip(DOUBLES.round(x), *_inside(*self.edges(x)))
-        return np.where((start <= x) & (x < end), self.lattice.round(x), own)
+        return np.where((start <= x) & (x < end), self.lattice.round(x), x)
 
 
 def _above(x: Floats) -> Floats:
     return np.where(np.isfinite(x), np.nextafter(x, np.inf), x)
-
-
-def _inside(lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
-    return lower, np.maximum(lower, np.nextafter(upper, -np.inf))

@@ -56,7 +56,7 @@ class _Job:
             return self.plan
         if (entry := self._entries.get(name or BLANK)) is None:
             raise InputError(
-                f"the spec's candidates are named after groups, but none after this one. "
+                "the spec's candidates are named after groups, but none after this one. "
                 "Add one, or save the spec again from data that have this group."
             )
         assert isinstance(self.plan.make, Candidates)

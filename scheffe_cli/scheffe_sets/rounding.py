@@ -7,9 +7,10 @@ from math import floor
 import numpy as np
 
 from scheffe_cli.arrays import floats, tidy
-from scheffe_cli.data.cells import Cells
+from scheffe_cli.data.cells import Cells, EveryDouble
 from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.distributions.domains import LOCATION, LOWER_END, UPPER_END
 from scheffe_cli.distributions.tabular import Categorical
 from scheffe_cli.distributions.term import Term
 from scheffe_cli.errors import InputError
@@ -26,7 +27,21 @@ def rounded(batch: Distribution, cells: Cells) -> Distribution:
         replace(term, rounding=cells if term.kind == "continuous" else discrete)
         for term in batch.terms
     )
-    return Distribution(tuple(terms))
+    return Distribution(tuple(map(_centred, terms) if isinstance(cells, EveryDouble) else terms))
+
+
+def _centred(term: Term) -> Term:
+    """The term with its location as a shift, so that its formulas see fractions of a double."""
+    family = term.family
+    places = [
+        key for key, at in family.parameters.items() if at in (LOCATION, LOWER_END, UPPER_END)
+    ]
+    if term.shift is not None or not places:
+        return term
+    values = {key: getattr(family, key) for key in family.parameters}
+    origin = values[places[0]]
+    moved = type(family)(values | {key: values[key] - origin for key in places})
+    return replace(term, family=moved, shift=origin)
 
 
 def shared_lattice(batches: list[Distribution], cells: Cells) -> Lattice | None:

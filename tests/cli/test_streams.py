@@ -28,8 +28,11 @@ pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /d
     ids=lambda value: str(value)[:50],
 )
 def test_streams_that_are_full_or_closed(r, write, rest, status, message):
-    files = {"data": write(r.normal(size=200)), "spec": write("candidates: [{family: normal, mean: 0, sd: 1}]")}
-    command = f"{shlex.join(SCHEFFE)} {rest.format(**files)}"
+    files = {
+        "data": write(r.normal(size=200)),
+        "spec": write("candidates: [{family: normal, mean: 0, sd: 1}]"),
+    }
+    command = f"PYTHONUNBUFFERED= {shlex.join(SCHEFFE)} {rest.format(**files)}"
     done = subprocess.run(["bash", "-c", command], capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (status, bool(message))
     assert message in done.stderr

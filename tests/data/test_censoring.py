@@ -1,4 +1,4 @@
-"""Ranges as cells where the limits are common, and the nonparametric estimate where they are not."""
+"""Ranges as cells where the limits are common, and an estimate of any shape where they are not."""
 
 import numpy as np
 from pytest import approx  # noqa: PT013

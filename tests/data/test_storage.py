@@ -120,7 +120,7 @@ def test_draws_from_a_clearly_different_one_never_pass_a_gate(storage):
     for family in EXTREME:
         truth, x, _ = stored_draws(family, storage, 1)
         low, high = candidate([truth]).ppf([0.05, 0.95])
-        moved = truth | {"shift": truth.get("shift", 0) + (high - low or 1)}
+        moved = truth | {"shift": truth.get("shift", 0) + (high - low + max(abs(high), 1) / 10)}
         try:
             assert tournament(x, [moved], max_tv=0.3).status in (1, 3), truth
         except InputError as error:
