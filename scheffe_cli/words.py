@@ -1,7 +1,10 @@
 """Numbers and users' text, as they appear in sentences."""
 
+from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from itertools import accumulate
 from typing import Literal, NamedTuple
+from unicodedata import combining, east_asian_width
 
 WIDTH = 80
 BLANK = "(blank)"
@@ -20,10 +23,28 @@ def plain(text: str, width: int | None = None) -> str:
     """Users' text with control characters spelled out, so that it cannot steer a terminal."""
     if not text.isprintable():
         text = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-    if width is None or len(text) <= width:
+    if width is None or display_width(text) <= width:
         return text
     # The end of a grid member's name is what tells it from its neighbours.
-    return text[: width // 3] + "…" + text[len(text) - (width - width // 3 - 1) :]
+    start = _leading(text, width // 3)
+    return f"{start}…{_leading(text[::-1], width - display_width(start) - 1)[::-1]}"
+
+
+def display_width(text: str) -> int:
+    """In a terminal's columns, of which a Chinese character takes two and an accent none."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if combining(c) else 1 + (east_asian_width(c) in ("W", "F")) for c in text)
+
+
+def padded(text: str, width: int, *, flush_left: bool = True) -> str:
+    spaces = " " * (width - display_width(text))
+    return text + spaces if flush_left else spaces + text
+
+
+def _leading(text: str, width: int) -> str:
+    ends = accumulate(map(display_width, text[: 4 * width]))
+    return text[: sum(end <= width for end in ends)]
 
 
 def quoted(text: str) -> str:
@@ -68,19 +89,31 @@ def _rounded(value: float, digits: int, direction: str) -> str:
     return f"{rounded.normalize():f}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listing(names: Sequence[str], most: int) -> str:
+    """As "a, b and 3 more"."""
+    shown = [*names[:most], *[f"{len(names) - most:,} more"] * (len(names) > most)]
+    return ", ".join(shown[:-1]) + " and " * (len(shown) > 1) + shown[-1]
+
+
 def wrapped(text: str, style: Style = "", first: str = "", rest: str = "  ") -> list[Line]:
     from textwrap import wrap
 
+    # textwrap counts characters, so a wide one is followed by a filler while it works.
+    text = "".join(c + "\0" * (display_width(c) == 2) for c in text)
     lines = wrap(text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
-    return [Line(line, style) for line in lines]
+    return [Line(line.replace("\0", ""), style) for line in lines]
 
 
 def columns(rows: list[list[str]], left: int = 1) -> list[str]:
     """Rows in aligned columns: the first `left` of them flush left, and the rest flush right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(
-            cell.ljust(width) if at < left else cell.rjust(width)
+            padded(cell, width, flush_left=at < left)
             for at, (cell, width) in enumerate(zip(row, widths, strict=True))
         ).rstrip()
         for row in rows

@@ -34,10 +34,15 @@ class Lattice(Cells):
 
     def cell(self, x: Floats) -> Floats:
         """The number of the cell that holds x, as a float so that infinities pass through."""
-        # The nudge keeps a decimal on an edge, such as 0.15 at step 0.1, in the upper cell.
         steps = (x - self.offset) / self.step
-        # Past 2^52 every float is whole, and adding a half would move the odd ones.
-        return np.floor(steps + (0.5 + 1e-9) * (np.abs(steps) < 2.0**52))
+        cell = np.rint(steps)
+        with np.errstate(invalid="ignore"):
+            near_edge = np.abs(steps - cell) > 0.499
+        if not near_edge.any():
+            return cell + 0.0
+        # Division blurs an edge, such as 0.15 at step 0.1, which belongs to the upper cell.
+        beyond = 1.0 * (x >= self.lower_edge(cell + 1)) - (x < self.lower_edge(cell))
+        return np.asarray(cell + near_edge * beyond)
 
     def point(self, cell: Floats) -> Floats:
         """The cell's value: at step 0.1, cell 3 is 0.3 as typed, not 0.30000000000000004."""

@@ -5,7 +5,7 @@ import numpy as np
 from scheffe_cli.report.histogram import histogram
 from scheffe_cli.report.parameters import location_digits
 from scheffe_cli.result import Result
-from scheffe_cli.words import WIDTH, Line, number, percent, plain
+from scheffe_cli.words import WIDTH, Line, display_width, number, padded, percent, plain
 
 _HEIGHT = 5
 _COLUMNS = WIDTH - 8
@@ -67,7 +67,7 @@ def _labels(result: Result) -> list[Line]:
         bar, mark = (round(share[code] / largest.max() * 36) for share in (observed, expected))
         cells = ("█" * bar).ljust(37)
         shares = f"{percent(observed[code]):>6}, {_MARK} {percent(expected[code])}"
-        name = name.ljust(max(map(len, names)))
+        name = padded(name, max(map(display_width, names)))
         rows.append(Line(f"  {name} {cells[:mark]}{_MARK}{cells[mark + 1 :]} {shares}", "cyan"))
     more = f", {len(codes) - len(shown):,} rarer labels not shown" * (len(codes) > len(shown))
     return [*rows, Line(f"  bars: data, {_MARK} winner{more}", "dim")]

@@ -27,7 +27,8 @@ AWKWARD = [0.0, 1.0, -1.0, 10.0, 0.1, 0.3, 1024.0, 2049.0, 99.5, 999999.5, 5e-32
 @pytest.mark.parametrize("cells", EVERY_KIND, ids=lambda cells: type(cells).__name__)
 @given(st.floats(-1e300, 1e300) | st.floats(-3, 3) | st.sampled_from(AWKWARD))
 def test_cells_part_the_line_with_no_gap_or_overlap(cells, x):
-    x = np.array([x])
+    # A step finer than the floats parts nothing.
+    x = np.array([x % 1e9 if isinstance(cells, NearLattice) else x])
     lower, upper = cells.edges(x)
     assert lower <= x < upper
     for inside in (cells.round(x), np.nextafter(upper, -np.inf), np.maximum(lower, -1e308)):
