@@ -187,7 +187,7 @@ class Term:
 
     def _last_whole(self, x: Floats, *, strict: bool) -> Floats:
         """The greatest whole number that, once shifted, is at most x; when strict, below it."""
-        x = np.nextafter(x, -inf) if strict else x
+        x = np.where(x < inf, np.nextafter(x, -inf), x) if strict else x
         if self.shift is None:
             return np.floor(x)
         # A shifted value is the sum as a float gives it, or the decimal that it is meant as.
