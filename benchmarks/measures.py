@@ -8,8 +8,8 @@ LEVELS = special.expit(np.linspace(-14, 14, 1500))
 
 
 def frozen(result):
-    """The winner as a scipy distribution."""
-    return eval(result.winner.scipy, {"scipy": scipy})
+    """The main part of the winner as a scipy distribution."""
+    return eval(result.winner.main.scipy, {"scipy": scipy})
 
 
 def is_discrete(distribution):

@@ -46,10 +46,15 @@ class DataOptions(Options, total=False):
 
 
 def choose(
-    data: ArrayLike, spec: Spec, *, epsilon: float | None = None, **options: Unpack[DataOptions]
+    data: ArrayLike,
+    spec: Spec,
+    *,
+    epsilon: float | None = None,
+    extras: bool = True,
+    **options: Unpack[DataOptions],
 ) -> Result:
     """The nearer of two candidates, by one Scheffé match. With `epsilon` it may end in a tie."""
-    return _run(plans.choose(spec, epsilon), data, options)
+    return _run(plans.choose(spec, epsilon, extras), data, options)
 
 
 def tournament(
@@ -58,17 +63,23 @@ def tournament(
     *,
     method: Literal["min-distance", "round-robin", "never-loses"] = "min-distance",
     epsilon: float | None = None,
+    extras: bool = True,
     **options: Unpack[DataOptions],
 ) -> Result:
     """The nearest of any number of candidates."""
-    return _run(plans.tournament(spec, method, epsilon), data, options)
+    return _run(plans.tournament(spec, method, epsilon, extras), data, options)
 
 
 def fit(
-    data: ArrayLike, *, families: Sequence[str] | None = None, **options: Unpack[DataOptions]
+    data: ArrayLike,
+    *,
+    families: Sequence[str] | None = None,
+    single: bool = False,
+    extras: bool = True,
+    **options: Unpack[DataOptions],
 ) -> Result:
-    """The family, and its parameters, that the data follow."""
-    return _run(plans.fit(families), data, options)
+    """The plainest distribution that the data do not refute."""
+    return _run(plans.fit(families, single, extras), data, options)
 
 
 def learn_gaussian(
@@ -76,22 +87,25 @@ def learn_gaussian(
     *,
     method: Learning = "refined",
     epsilon: float | None = None,
+    extras: bool = False,
     **options: Unpack[DataOptions],
 ) -> Result:
     """One normal distribution, undisturbed by outliers."""
-    return _run(plans.learn_gaussian(method, epsilon), data, options)
+    return _run(plans.learn_gaussian(method, epsilon, extras), data, options)
 
 
 def learn_mixture(
     data: ArrayLike,
     *,
     k: int | None = None,
+    family: str = "normal",
     method: Learning = "refined",
     epsilon: float | None = None,
+    extras: bool = False,
     **options: Unpack[DataOptions],
 ) -> Result:
-    """A mixture of k normals; without k, of as few as the data support."""
-    return _run(plans.learn_mixture(k, method, epsilon), data, options)
+    """A mixture of k members of a family; without k, of as few as the data support."""
+    return _run(plans.learn_mixture(k, method, epsilon, extras, family), data, options)
 
 
 def learn_monotone(
@@ -102,10 +116,11 @@ def learn_monotone(
     high: float | None = None,
     method: Learning = "refined",
     epsilon: float | None = None,
+    extras: bool = False,
     **options: Unpack[DataOptions],
 ) -> Result:
     """A distribution whose density only falls, or only rises."""
-    return _run(plans.learn_monotone(increasing, low, high, method, epsilon), data, options)
+    return _run(plans.learn_monotone(increasing, low, high, method, epsilon, extras), data, options)
 
 
 def candidate(spec: Spec, name: str | None = None) -> Winner:

@@ -8,7 +8,7 @@ from scheffe_cli.bounds.theorems import Bounds
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.fitting.criteria import Criteria
-from scheffe_cli.fitting.stray import Stray
+from scheffe_cli.fitting.outliers import Stray
 from scheffe_cli.scheffe_sets.sets import ScheffeSets
 from scheffe_cli.winner import Winner
 

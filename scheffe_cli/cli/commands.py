@@ -9,6 +9,15 @@ from scheffe_cli.cli.options import FLAG, Learning, Radius, Spec, reads_samples
 if TYPE_CHECKING:
     from scheffe_cli.pipeline.plans import Plan
 
+Extras = Annotated[
+    bool,
+    Option(
+        "--extras/--no-extras",
+        metavar=FLAG,
+        help="Put outliers and spikes into a fitted winner, or leave them out of it.",
+    ),
+]
+
 
 @reads_samples
 def fit(
@@ -18,14 +27,21 @@ def fit(
             metavar="NAME,NAME,...", help="Try only these; scipy.NAME is any scipy.stats family."
         ),
     ] = None,
+    single: Annotated[
+        bool,
+        Option(
+            "--single", metavar=FLAG, help="One family only: no mixture, spliced tail or table."
+        ),
+    ] = False,
+    extras: Extras = True,
 ) -> "Plan":
-    """Find the family and parameters that a column follows.
+    """Find the distribution that a column follows.
 
     Example: scheffe fit latency.csv -c ms --quantiles 0.5,0.99
     """
     from scheffe_cli.pipeline import plans
 
-    return plans.fit(families)
+    return plans.fit(families, single, extras)
 
 
 @reads_samples
@@ -41,6 +57,7 @@ def tournament(
         float | None,
         Option(metavar="E", help="The accuracy of never-loses. Default: what the samples support."),
     ] = None,
+    extras: Extras = True,
 ) -> "Plan":
     """Pick the nearest of the candidates in a spec.
 
@@ -48,7 +65,7 @@ def tournament(
     """
     from scheffe_cli.pipeline import plans
 
-    return plans.tournament(spec, method, epsilon)
+    return plans.tournament(spec, method, epsilon, extras)
 
 
 @reads_samples
@@ -58,6 +75,7 @@ def choose(
         float | None,
         Option(metavar="E", help="Play the match that may end in a tie, at accuracy E."),
     ] = None,
+    extras: Extras = True,
 ) -> "Plan":
     """Pick the nearer of two candidates, by one match.
 
@@ -65,18 +83,20 @@ def choose(
     """
     from scheffe_cli.pipeline import plans
 
-    return plans.choose(spec, epsilon)
+    return plans.choose(spec, epsilon, extras)
 
 
 @reads_samples
-def learn_gaussian(method: Learning = "refined", epsilon: Radius = None) -> "Plan":
+def learn_gaussian(
+    method: Learning = "refined", epsilon: Radius = None, extras: Extras = False
+) -> "Plan":
     """Learn one normal distribution, undisturbed by outliers.
 
     Example: scheffe learn-gaussian weights.csv --bootstrap 1000
     """
     from scheffe_cli.pipeline import plans
 
-    return plans.learn_gaussian(method, epsilon)
+    return plans.learn_gaussian(method, epsilon, extras)
 
 
 @reads_samples
@@ -85,16 +105,18 @@ def learn_mixture(
         int | None,
         Option("-k", metavar="K", help="How many components. Default: as few as the data support."),
     ] = None,
+    family: Annotated[str, Option(metavar="NAME", help="The components' family.")] = "normal",
     method: Learning = "refined",
     epsilon: Radius = None,
+    extras: Extras = False,
 ) -> "Plan":
-    """Learn a mixture of normal distributions.
+    """Learn a mixture of normal distributions, or of another family.
 
     Example: scheffe learn-mixture waits.csv -c waiting -k 2 --plot waits.png
     """
     from scheffe_cli.pipeline import plans
 
-    return plans.learn_mixture(k, method, epsilon)
+    return plans.learn_mixture(k, method, epsilon, extras, family)
 
 
 @reads_samples
@@ -110,6 +132,7 @@ def learn_monotone(
     ] = None,
     method: Learning = "refined",
     epsilon: Radius = None,
+    extras: Extras = False,
 ) -> "Plan":
     """Learn a distribution whose density only falls, or only rises.
 
@@ -117,4 +140,4 @@ def learn_monotone(
     """
     from scheffe_cli.pipeline import plans
 
-    return plans.learn_monotone(increasing, low, high, method, epsilon)
+    return plans.learn_monotone(increasing, low, high, method, epsilon, extras)

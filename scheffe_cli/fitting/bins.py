@@ -1,18 +1,31 @@
-"""The sample in a few hundred bins, which is all that a fit ever looks at."""
+"""The sample in a few hundred intervals, which is all that a fit ever looks at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from scheffe_cli.arrays import Bools, Floats, Ints, floats
-from scheffe_cli.data.heaping import heaping_step
-from scheffe_cli.data.sample import Sample
+from scheffe_cli.data.sample import Censoring, Sample
 from scheffe_cli.distributions.sketch import Sketch
 
 # Interquartile ranges from the median. With many outliers, the bulk's own tails are not among the
 # outermost ranks, and would otherwise share a few wide bins.
 _FLANKS = np.outer([-1, 1], [1.25, 1.5, 1.75, 2, 2.3, 2.6, 3, 3.5, 4.2]).ravel()
+# A bin reaches past its values by at most this share of their distance from the bulk's far side.
+_REACH = 0.02
+# A narrower gap, as a share of that distance, leaves too few digits in a difference of CDFs.
+_NARROWEST = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    """Censored rows. Each range is the bins from its start up to its stop, and they may overlap."""
+
+    starts: Ints
+    stops: Ints
+    rows: Floats
+    """The count of exact rows in each bin, and then of the rows in each range."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,74 +41,102 @@ class Bins:
     first: Floats
     last: Floats
     """The least and the greatest value in each bin; meaningless in an empty one."""
-    rounded: bool
-    heaped: bool = False
+    spikes: Bools
+    """The bins that are one cell, whose value is repeated far beyond its neighbours."""
+    ranges: Ranges | None = None
 
     @cached_property
     def n(self) -> float:
         return float(self.counts.sum())
 
-    @cached_property
-    def widths(self) -> Floats:
-        return np.diff(self.edges)
+    @property
+    def rows(self) -> Floats:
+        """The count in each interval of the likelihood: the bins, and then any ranges."""
+        return self.counts if self.ranges is None else self.ranges.rows
+
+    def on_rows(self, masses: Floats) -> Floats:
+        """From bins to those intervals along the last axis, summing from the nearer tail."""
+        if self.ranges is None:
+            return masses
+        starts, stops, zero = self.ranges.starts, self.ranges.stops, np.zeros_like(masses[..., :1])
+        below = np.concatenate([zero, masses.cumsum(axis=-1)], axis=-1)
+        above = np.concatenate([masses[..., ::-1].cumsum(axis=-1)[..., ::-1], zero], axis=-1)
+        early = np.r_[0, self.counts.cumsum()][starts] < self.n / 2
+        summed = np.where(
+            early, below[..., stops] - below[..., starts], above[..., starts] - above[..., stops]
+        )
+        return np.concatenate([masses, summed], axis=-1)
 
     @cached_property
-    def focus(self) -> Floats:
-        """Each bin's width as a share of its territory, which reaches halfway across the gaps."""
-        gaps = np.where(self.counts == 0, self.widths, 0)
+    def own_fit(self) -> Floats:
+        """What the data expect of each bin, when its count is spread halfway across the gaps."""
+        widths = np.diff(self.edges)
+        gaps = np.where(self.counts == 0, widths, 0)
         gaps[[0, -1]] = gaps[[2, -3]] if len(gaps) > 3 else 0
-        territory = self.widths[1:-1] + (gaps[:-2] + gaps[2:]) / 2
-        return np.asarray(np.r_[1, self.widths[1:-1] / territory, 1])
+        covered = np.r_[1, widths[1:-1] / (widths[1:-1] + (gaps[:-2] + gaps[2:]) / 2), 1]
+        return np.asarray(self.counts * np.where(self.spikes | ~(covered > 0), 1, covered))
 
-    def sketch(self, kept: Bools) -> Sketch:
-        counts = (self.counts * kept)[used := (self.counts > 0) & kept]
-        ranks = np.cumsum(counts)
-        knots = np.c_[ranks - counts, ranks].ravel()
-        values = np.c_[self.first[used], self.last[used]].ravel()
-        return Sketch(np.interp(np.linspace(0, ranks[-1], 201), knots, values))
+    def sketch(self, counts: Floats, points: int = 200, *, spread: bool = False) -> Sketch:
+        """Of these counts in the bins. With `spread` they fill their bins, which parts any ties;
+        without, the least and the greatest value are kept."""
+        used = counts > 0
+        ends = np.c_[self.first, self.last]
+        levels = np.linspace(0, 1, points + 1)
+        if spread:
+            edges = np.c_[self.edges[:-1], self.edges[1:]]
+            ends, levels = np.where(np.isinf(edges), ends, edges), levels[1:] - 0.5 / points
+        ranks = counts[used].cumsum()
+        knots = np.c_[ranks - counts[used], ranks].ravel()
+        return Sketch(np.interp(levels * ranks[-1], knots, ends[used].ravel()))
 
 
-def bin_sample(sample: Sample, size: int = 100) -> Bins:
-    """About `size` bins of equal count, finer in the tails, and split at ties and wide gaps."""
-    values = sample.values
+def bin_sample(sample: Sample, size: int, spikes: Ints) -> Bins:
+    """About `size` bins of equal count, finer in the tails, and split at ties and wide gaps.
+
+    `spikes` are the indices of the values whose cells must be bins.
+    """
+    values, cells = sample.values, sample.cells
     low, median, high = sample.quantile(floats(0.25, 0.5, 0.75))
     spread = high - low or np.ptp(values) / len(values) or abs(median) or 1.0
+
+    def local(at: Ints) -> Floats:
+        return np.asarray(spread + np.abs(values[at] - median))
+
     after = _boundaries(sample, size, median + spread * _FLANKS)
-    local = spread + np.abs(values[after] - median)
-    noise = 1e-7 * np.minimum(np.abs(values[after]), local)
-    after = after[values[after + 1] - values[after] > noise]
+    narrowest = _NARROWEST * np.minimum(np.abs(values[after]), local(after))
+    after = np.union1d(after[values[after + 1] - values[after] > narrowest], [spikes - 1, spikes])
+    after = after[(after >= 0) & (after < len(values) - 1)]
 
     # Each run of values reaches out by about its own spacing, or meets its neighbour halfway.
     tops, bottoms = np.r_[after, len(values) - 1], np.r_[0, after + 1]
-    half_gaps = np.r_[np.inf, (values[after + 1] - values[after]) / 2, np.inf]
+    half_gaps = np.r_[np.inf, values[after + 1] / 2 - values[after] / 2, np.inf]
     reaches = []
     for place, inward, half_gap in ((bottoms, 4, half_gaps[:-1]), (tops, -4, half_gaps[1:])):
         behind = np.clip(place + inward, 0, len(values) - 1)
-        local = spread + np.abs(values[place] - median)
         spacing = np.abs(values[behind] - values[place]) / np.abs(behind - place)
-        spacing = np.fmax(spacing, 1e-6 * np.minimum(np.abs(values[place]), local))
-        spacing = np.where(behind == place, np.inf, spacing)
+        least = 10 * _NARROWEST * np.minimum(np.abs(values[place]), local(place))
+        spacing = np.where(behind == place, np.inf, np.fmax(spacing, least))
         reach = np.where(half_gap < 3 * spacing, half_gap, np.minimum(half_gap, spacing))
-        reaches.append(np.minimum(reach, 0.02 * local))
-    starts, ends = values[bottoms] - reaches[0], values[tops] + reaches[1]
-    ends = np.maximum(ends, np.nextafter(values[tops], np.inf))
-    meet = (reaches[1][:-1] == half_gaps[1:-1]) & (reaches[0][1:] == half_gaps[1:-1])
-    if (lattice := sample.lattice) is not None:
-        starts = lattice.lower_edge(
-            np.minimum(lattice.cell(starts + lattice.step), lattice.cell(values[bottoms]))
-        )
-        ends = lattice.lower_edge(np.maximum(lattice.cell(ends), lattice.cell(values[tops]) + 1))
-        meet &= half_gaps[1:-1] > 2 * lattice.step
-    edges = np.unique(np.r_[-np.inf, starts[np.r_[True, ~meet]], ends, np.inf])
-    place = values.searchsorted(edges)
-    return Bins(
-        edges,
-        np.diff(sample.cumulative[place]).astype(np.float64),
-        values[np.minimum(place[:-1], len(values) - 1)],
-        values[place[1:] - 1],
-        rounded=lattice is not None,
-        heaped=heaping_step(sample) is not None,
+        reaches.append(np.minimum(reach, _REACH * local(place)) * ~np.isin(place, spikes))
+    starts = np.minimum(
+        cells.edges(values[bottoms] - reaches[0])[1], cells.edges(values[bottoms])[0]
     )
+    ends = np.maximum(cells.edges(values[tops] + reaches[1])[0], cells.edges(values[tops])[1])
+    meet = (reaches[1][:-1] == half_gaps[1:-1]) & (reaches[0][1:] == half_gaps[1:-1])
+    meet &= half_gaps[1:-1] > 2 * cells.width(values[after])
+    edges = np.r_[-np.inf, starts[np.r_[True, ~meet]], ends, np.inf]
+    if sample.censoring is None or sample.censoring.common:
+        return _counted(sample, np.unique(edges), spikes)
+    limits = _limits(sample.censoring, size)
+    bins = _counted(sample, np.unique(np.r_[edges, cells.edges(limits)[0]]), spikes)
+    return replace(bins, ranges=_ranges(sample.censoring, bins.edges))
+
+
+def _counted(sample: Sample, edges: Floats, spikes: Ints) -> Bins:
+    values, place = sample.values, sample.values.searchsorted(edges)
+    counts = np.diff(sample.cumulative[place]).astype(np.float64)
+    first, last = values[np.minimum(place[:-1], len(values) - 1)], values[place[1:] - 1]
+    return Bins(edges, counts, first, last, np.isin(place[:-1], spikes) & (counts > 0))
 
 
 def _boundaries(sample: Sample, size: int, flanks: Floats) -> Ints:
@@ -103,14 +144,18 @@ def _boundaries(sample: Sample, size: int, flanks: Floats) -> Ints:
     last = len(sample.values) - 1
     if last <= 1.5 * size:
         return np.arange(last)
-    tail = np.round(1.5 ** np.arange(np.log(max(sample.n / size, 2)) / np.log(1.5) + 1)) / sample.n
-    hit = sample.position(np.r_[tail, np.arange(1, size) / size, 1 - tail])
+    hit = sample.position(_levels(sample.n, size))
     drawn = sample.cumulative[hit + 1] - sample.cumulative[hit]
     tied = hit[drawn > max(1, sample.n / size / 4)]
     after = np.unique(
         np.clip(np.r_[hit, tied - 1, sample.values.searchsorted(flanks) - 1], 0, last - 1)
     )
     return np.union1d(after, _wide_gaps(sample.values, np.r_[0, after + 1], np.r_[after, last]))
+
+
+def _levels(n: int, size: int) -> Floats:
+    tail = np.round(1.5 ** np.arange(np.log(max(n / size, 2)) / np.log(1.5) + 1)) / n
+    return np.asarray(np.r_[tail, np.arange(1, size) / size, 1 - tail])
 
 
 def _wide_gaps(values: Floats, bottoms: Ints, tops: Ints) -> Ints:
@@ -122,3 +167,27 @@ def _wide_gaps(values: Floats, bottoms: Ints, tops: Ints) -> Ints:
         low, high = np.where(left, low, middle), np.where(left, middle, high)
     share = np.maximum(0.1, 8 / np.maximum(tops - bottoms, 16))
     return np.asarray(low[values[high] - values[low] > share * (values[tops] - values[bottoms])])
+
+
+def _limits(censoring: Censoring, size: int) -> Floats:
+    """The ranges' finite ends: all of them, or where they are many, a spread of them."""
+    limits = np.unique(np.r_[censoring.lows, censoring.highs])
+    limits = limits[np.isfinite(limits)]
+    if len(limits) <= size:
+        return limits
+    levels = np.r_[0, _levels(len(limits), size // 2), 1]
+    return np.asarray(limits[(levels * (len(limits) - 1)).astype(np.int64)])
+
+
+def _ranges(censoring: Censoring, edges: Floats) -> Ranges:
+    """Each end moves to the nearest edge, so that the moves cancel to first order."""
+    halfway = np.r_[-np.finfo(np.float64).max, edges[1:-2] / 2 + edges[2:-1] / 2, np.inf]
+    starts, stops = (halfway.searchsorted(x, "right") for x in (censoring.lows, censoring.highs))
+    within = edges.searchsorted(censoring.lows / 2 + censoring.highs / 2, "right") - 1
+    starts, stops = np.where(starts < stops, (starts, stops), (within, within + 1))
+    counts = np.bincount(starts * len(edges) + stops, censoring.counts)
+    exact = np.zeros(len(edges) - 1)
+    if censoring.exact is not None:
+        exact += np.diff(censoring.exact.cumulative[censoring.exact.values.searchsorted(edges)])
+    used = np.flatnonzero(counts)
+    return Ranges(used // len(edges), used % len(edges), np.r_[exact, counts[used]])

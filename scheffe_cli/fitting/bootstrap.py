@@ -1,59 +1,65 @@
 """How much a fit would move on another sample of the same size."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from scheffe_cli.arrays import Floats
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.model import Model
-from scheffe_cli.fitting.likelihood import Estimate, Likelihood
+from scheffe_cli.fitting.coordinates import free_slots
+from scheffe_cli.fitting.fitter import Solution
+from scheffe_cli.fitting.likelihood import Estimate
 from scheffe_cli.progress import advance
 
-_ITERATIONS = 12
+_ITERATIONS, _TOLERANCE = 12, 1e-3
 _BLOCK = 100
 
 
-def resampled_fits(
-    likelihood: Likelihood, estimate: Estimate, resamples: int, random: np.random.Generator
-) -> Model:
-    """A batch of fits, one for each resample of the bins.
+def resampled_rows(
+    solution: Solution, n: int, resamples: int, random: np.random.Generator
+) -> Floats:
+    """Counts in the likelihood's intervals from n draws, scaled to the data's total."""
+    bins = solution.likelihood.bins
+    return random.multinomial(n, bins.rows / bins.rows.sum(), resamples) * (bins.n / n)
+
+
+def refitted(solution: Solution, rows: Floats, *, reflect: bool = False) -> Estimate:
+    """The fit made again on each row of counts, all at once."""
+    start = solution.estimate.take(np.zeros(len(rows), dtype=np.int64))
+    return solution.likelihood.solve(start, _ITERATIONS, _TOLERANCE, rows, reflect=reflect)
+
+
+def resampled_fits(solution: Solution, rows: Floats, random: np.random.Generator) -> Model:
+    """A batch of models, one for each row of counts.
 
     Each is reflected about the estimate (the basic bootstrap), which undoes the fit's bias where
     percentiles would double it.
     """
-    bins = likelihood.bins
     blocks = []
-    for done in range(0, resamples, _BLOCK):
-        advance("Resampling", done, resamples)
-        size = min(_BLOCK, resamples - done)
-        counts = random.multinomial(int(bins.n), bins.counts / bins.n, size).T.astype(np.float64)
-        models, _, _ = likelihood.solve(estimate, counts, _ITERATIONS, reflect=True)
-        blocks.append(_with_loose_ends(likelihood, estimate, models, size, random))
+    for done in range(0, len(rows), _BLOCK):
+        advance("Resampling", done, len(rows))
+        block = rows[done : done + _BLOCK]
+        estimate = _with_loose_ends(solution, refitted(solution, block, reflect=True), random)
+        blocks.append(solution.model(estimate, block))
     return Model.joined(blocks)
 
 
-def _with_loose_ends(
-    likelihood: Likelihood,
-    estimate: Estimate,
-    models: Model,
-    size: int,
-    random: np.random.Generator,
-) -> Model:
+def _with_loose_ends(solution: Solution, found: Estimate, random: np.random.Generator) -> Estimate:
     """No resample reaches past the data. The true end does, by an exponential gap."""
-    bins = likelihood.bins
-    used = np.flatnonzero((bins.counts > 0) & ~estimate.aside)
-    shift = estimate.model.values.get("shift", np.zeros(1))
-    for slot in likelihood.end_slots():
-        lower = slot.domain.motion == "lower"
-        if np.ptp(models.values[slot.key]) > 0:
+    likelihood, model, models = solution.likelihood, solution.estimate.parts, found.parts
+    for slot in free_slots(likelihood.template):
+        if not slot.is_end or found.k > 1 or np.ptp(models.values[slot.key]) > 0:
             continue
-        outermost = (bins.first[used[:1]] if lower else bins.last[used[-1:]]) - shift
-        density = np.exp(estimate.model.distribution().logpdf(outermost + shift))
-        gaps = random.exponential(size=size) / (bins.n * density)
+        outermost = np.full(1, likelihood.outermost(slot)[1])
+        density = np.exp(model.distribution().logpdf(outermost + model.values.get("shift", 0)))
+        gaps = random.exponential(size=len(found.shares)) / (likelihood.bulk.sum() * density)
         gaps = np.floor(gaps) if slot.domain.whole else gaps
         if slot.domain.open_below:
             gaps = -outermost * np.expm1(-gaps / outermost)
-        models = models.with_values(**{slot.key: outermost + (-gaps if lower else gaps)})
-    return models
+        outward = -1 if slot.domain.motion == "lower" else 1
+        models = models.with_values(**{slot.key: outermost + outward * gaps})
+    return replace(found, parts=models)
 
 
 def resampled_quantiles(

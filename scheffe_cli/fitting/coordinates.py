@@ -1,7 +1,7 @@
 """A model's free parameters as a point, in units that do not depend on the data's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
@@ -25,10 +25,14 @@ class Slot:
     size: int
     """How many coordinates it takes: 1, or the length of a list of shares."""
 
+    @property
+    def is_end(self) -> bool:
+        return not self.node and self.domain.motion in ("lower", "upper")
+
 
 def free_slots(template: Model) -> Iterator[Slot]:
     for node, model in enumerate(template.walk()):
-        for key, domain in model.family.parameters.items():
+        for key, domain in model.parameters.items():
             if np.isnan(value := model.values[key]).any():
                 yield Slot(node, key, domain, value[0].size)
 
@@ -38,38 +42,39 @@ def free_parameters(template: Model) -> int:
 
 
 class Coordinates:
-    """Points are shaped (coordinates, starts), and 0 is the start."""
+    """Points are shaped (coordinates, members), and 0 is the start."""
 
-    def __init__(self, template: Model, start: Model, unit: float) -> None:
-        self.start, self.unit = start, unit
-        self.slots = [
-            slot
-            for slot in free_slots(template)
-            if slot.domain is COUNT or not (slot.domain.motion == "held" or slot.domain.whole)
-        ]
-        self._firsts = np.cumsum([0, *(slot.size for slot in self.slots)]).tolist()
-        self.size: int = self._firsts[-1]
+    def __init__(self, template: Model, start: Model, unit: float, first: float) -> None:
+        """Locations move in `unit`s. A shift moves by the log of its distance below `first`."""
+        self.start, self.unit, self.first = start, unit, first
+        whole = template.family.kind == "whole"
+        self.places: dict[Slot, int] = {}
+        self.size = 0
+        for slot in free_slots(template):
+            held = slot.domain.motion == "held" or slot.domain.whole
+            if slot.domain is COUNT or not (held or (whole and slot.key == "shift")):
+                self.places[slot], self.size = self.size, self.size + slot.size
         self.steps = np.full(self.size, _STEP)
         """Finite-difference steps."""
         self.least, self.most = np.full((2, self.size), [[-_RANGE], [_RANGE]])
         nodes = list(start.walk())
-        for slot, at in zip(self.slots, self._firsts, strict=False):
+        for slot, at in self.places.items():
             if slot.domain.motion in ("location", "lower", "upper"):
                 float_step = np.spacing(np.abs(nodes[slot.node].values[slot.key]).max())
                 self.steps[at] = max(_STEP, 64 * float_step / unit)
                 self.least[at], self.most[at] = -np.inf, np.inf
 
-    def confine(self, slot: Slot, least: float, most: float) -> None:
-        """Keep one coordinate between two distances from the start."""
-        at = self._firsts[self.slots.index(slot)]
-        self.least[at], self.most[at] = least, most
+    def confine(self, slot: Slot, room: float) -> None:
+        """Keep a parameter within this distance of its start."""
+        if (at := self.places.get(slot)) is not None:
+            self.least[at], self.most[at] = -room / self.unit, 0.99 * room / self.unit
 
     def model(self, points: Floats, start_of: Ints) -> Model:
         """The batch of models at these points, each measured from its own start."""
         base = self.start.take(start_of)
         nodes = list(base.walk())
         changes: list[dict[str, Floats]] = [{} for _ in nodes]
-        for slot, at in zip(self.slots, self._firsts, strict=False):
+        for slot, at in self.places.items():
             anchor = nodes[slot.node].values[slot.key]
             changes[slot.node][slot.key] = self._moved(slot, anchor, points[at : at + slot.size])
         return with_changes(base, iter(changes))
@@ -84,6 +89,8 @@ class Coordinates:
                 return np.asarray(slot.domain.least + (anchor - slot.domain.least) * np.exp(by[0]))
             case "linear":
                 return np.asarray(anchor + by[0])
+            case _ if slot.key == "shift" and not slot.node:
+                return np.asarray(anchor + (anchor - self.first) * np.expm1(by[0]))
             case _:
                 return np.asarray(anchor + by[0] * self.unit)
 
@@ -91,5 +98,4 @@ class Coordinates:
 def with_changes(model: Model, changes: Iterator[dict[str, Floats]]) -> Model:
     """The model with new values for each node, given in the order of its walk."""
     values = {**model.values, **next(changes)}
-    parts = tuple(with_changes(part, changes) for part in model.components)
-    return replace(model, values=values, components=parts)
+    return model.rebuilt(values, [with_changes(part, changes) for part in model.parts])

@@ -1,24 +1,35 @@
-"""The one fitter: binned maximum likelihood that may set stray draws aside."""
+"""The one fitter: maximum likelihood on bins, beside the outliers and spikes that the data have."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from math import log
+from functools import cached_property
+from math import log, nan
 
 import numpy as np
+from scipy import special
 
-from scheffe_cli.arrays import Bools
-from scheffe_cli.distributions.model import Model
-from scheffe_cli.fitting import stray
-from scheffe_cli.fitting.bins import Bins
-from scheffe_cli.fitting.coordinates import free_parameters
-from scheffe_cli.fitting.likelihood import Estimate, Likelihood
-from scheffe_cli.fitting.scoring import FLOOR
+from scheffe_cli.arrays import Bools, Floats
+from scheffe_cli.data.sample import Sample
+from scheffe_cli.distributions.counts import DiscreteUniform
+from scheffe_cli.distributions.domains import COUNT
+from scheffe_cli.distributions.family import Family
+from scheffe_cli.distributions.model import Mixture, Model
+from scheffe_cli.distributions.sketch import Sketch
+from scheffe_cli.distributions.tabular import Point
+from scheffe_cli.fitting.bins import Bins, bin_sample
+from scheffe_cli.fitting.coordinates import free_parameters, free_slots, with_changes
+from scheffe_cli.fitting.likelihood import FLOOR, Estimate, Likelihood
+from scheffe_cli.fitting.outliers import Outliers, Stray, find_outliers
+from scheffe_cli.fitting.score import group_price, named_price, refuted
+from scheffe_cli.fitting.spikes import find_spikes
 from scheffe_cli.fitting.starts import starts_for
-from scheffe_cli.fitting.stray import MOST_STRAY, Stray
 
-_ROUNDS = 4
-# A background only polishes a fit, so it is tried on those already this close, in KL.
-_CLOSE = 2e-3
-_LEAST_BACKGROUND_DRAWS = 20
+# A family under which more than this share of the values is impossible is not fitted.
+_MOST_IMPOSSIBLE = 0.05
+# A spike this many times as tall as a start expects is surely one; a lower may be part of a curve.
+_SURE_SPIKE = 100
+_ITERATIONS, _ITERATIONS_WITH_PARTS = 40, 200
 
 
 class FitError(Exception):
@@ -26,119 +37,256 @@ class FitError(Exception):
 
 
 @dataclass(frozen=True, eq=False)
+class Solution:
+    """An optimum of a likelihood, and how a model is read from it or from its resamples."""
+
+    likelihood: Likelihood
+    estimate: Estimate
+    components: tuple[int, ...]
+    """The copies that make up the main part, in order."""
+    mixed: bool
+    """Whether that part is written as a mixture."""
+    extras: bool
+    """Whether the model takes in the other copies, the outliers and the spikes."""
+
+    @property
+    def fitted(self) -> Model:
+        return self.model(self.estimate, self.likelihood.bins.rows[None])
+
+    def model(self, estimate: Estimate, rows: Floats) -> Model:
+        """A batch, with a member for each of the estimate's."""
+        k, members = estimate.k, np.arange(len(estimate.shares))
+        copies = [estimate.parts.take(members * k + j) for j in range(k)]
+        main, own = copies[self.components[0]], list(self.components)
+        if self.mixed:
+            weights = estimate.shares[:, own] / estimate.shares[:, own].sum(axis=1, keepdims=True)
+            main = Model(Mixture, {"weights": weights}, tuple(copies[j] for j in own))
+        if not self.extras:
+            return main
+        likelihood, bins = self.likelihood, self.likelihood.bins
+        extras = [(estimate.shares[:, j], copies[j]) for j in range(k) if j not in own]
+        groups = likelihood.outliers.models
+        if likelihood.template.family.kind == "whole":
+            groups = tuple(map(_on_whole_numbers, groups))
+        extras += zip(likelihood.outliers.weights(rows).T, groups, strict=True)
+        if (spikes := estimate.spikes[0]).any():
+            points = (Model.single(Point, value=value) for value in bins.first[spikes])
+            extras += zip(_excess(likelihood, estimate, rows)[:, spikes].T, points, strict=True)
+        total = estimate.shares[:, own].sum(axis=1) + sum(weight for weight, _ in extras)
+        if main.extras and extras:
+            left = estimate.shares[:, 0] / total
+            stated = (e.with_values(weight=e.values["weight"] * left) for e in main.extras)
+            main = replace(main, extras=tuple(stated))
+        for weight, extra in extras:
+            main = main.with_extra(weight / total, extra)
+        return main
+
+
+@dataclass(frozen=True, eq=False)
 class Fit:
     """A candidate made from the data, and the evidence for it."""
 
     model: Model
-    merit: float
+    score: float
     """The penalised log-likelihood, comparable only between fits to the same bins."""
     parameters: int
     stray: Stray = field(default_factory=Stray)
-    origin: tuple[Likelihood, Estimate] | None = None
-    """What the bootstrap needs to repeat the fit."""
+    solution: Solution | None = None
+
+    def unmixed(self) -> "Fit":
+        """A mixture of one component, as that component."""
+        assert self.solution is not None
+        solution = replace(self.solution, mixed=False)
+        return replace(self, model=solution.fitted, solution=solution)
 
 
-def fit_model(template: Model, bins: Bins) -> Fit:
-    """Fit the parameters that the template leaves out. With none left out, only judge it."""
-    likelihood = Likelihood(template, bins)
-    iterations = 200 if template.components else 40
-    nothing, outer = np.zeros(len(bins.counts), dtype=bool), stray.outside_core(bins)
-
-    def started(aside: Bools) -> Estimate:
-        return Estimate(starts_for(template, bins.sketch(~aside)), aside)
-
-    first = started(outer)
-    if template.needs_fitting() and not template.components:
-        # A start's support already spans the core of the data, if any member's can.
-        _require_possible(bins, _within_ends(first.model, bins) | outer)
-    found = [settle(likelihood, first, iterations)]
-    if outer.any() and (found[0].aside.any() or template.components):
-        found.append(settle(likelihood, started(nothing), iterations))
-    if all(estimate.aside.any() for estimate in found):
-        found.append(likelihood.improve(started(nothing), iterations))
-    return best_fit(likelihood, found, iterations)
+def free_template(family: type[Family]) -> Model:
+    held = {k: v for k, v in family.defaults.items() if family.parameters[k].motion == "held"}
+    free = {key: [nan] if domain.listed else nan for key, domain in family.parameters.items()}
+    return Model.single(family, **(free | held))
 
 
-def settle(likelihood: Likelihood, start: Estimate, iterations: int) -> Estimate:
-    """Fit, and choose the bins to set aside, in turn until they agree."""
-    bins = likelihood.bins
-    estimate = likelihood.improve(start, iterations)
-    for _ in range(_ROUNDS):
-        aside = stray.worth_setting_aside(bins, likelihood.explained(estimate), estimate.aside)
-        if (aside == estimate.aside).all() or bins.counts[aside].sum() > MOST_STRAY * bins.n:
-            break
-        estimate = likelihood.improve(replace(estimate, aside=aside), iterations)
-    return estimate
+@dataclass(frozen=True, eq=False)
+class Fitter:
+    """What all the fits to one sample share."""
 
+    sample: Sample
+    bins: Bins
+    outliers: Outliers
+    extras: bool
 
-def best_fit(likelihood: Likelihood, estimates: list[Estimate], iterations: int) -> Fit:
-    """The best estimate, or the same over a background: outliers may lie under the bulk too."""
-    bins = likelihood.bins
-    fit, estimate = max(
-        ((judge(likelihood, e), e) for e in estimates), key=lambda pair: pair[0].merit
-    )
-    near = likelihood.flat[estimate.aside].sum()
-    draws = bins.counts[estimate.aside & (likelihood.flat > 0)].sum()
-    close = stray.lack_of_fit(bins, likelihood.explained(estimate), estimate.aside) < _CLOSE
-    if close and draws >= _LEAST_BACKGROUND_DRAWS:
-        level = min(draws / bins.n / near, MOST_STRAY)
-        start = Estimate(estimate.model, estimate.aside & (likelihood.flat == 0), float(level))
-        fit = max(
-            fit, judge(likelihood, settle(likelihood, start, iterations)), key=lambda f: f.merit
+    @classmethod
+    def of(cls, sample: Sample, *, extras: bool, size: int = 80) -> "Fitter":
+        bins = bin_sample(sample, size, find_spikes(sample))
+        if sample.censoring is not None or sample.labels is not None:
+            return cls(sample, bins, Outliers.none(bins.spikes), extras)
+        return cls(sample, bins, find_outliers(bins, whole=counted(sample)), extras)
+
+    def without_outliers(self, *, spikes: bool = True) -> "Fitter":
+        """For models that must explain the far values, and perhaps the spikes, by themselves."""
+        return replace(self, outliers=Outliers.none(self.outliers.spikes & spikes))
+
+    @cached_property
+    def bulk(self) -> Sketch:
+        return self.bins.sketch(self.bins.counts * self.outliers.ordinary)
+
+    def fit(self, template: Model) -> Fit:
+        """Fit the parameters that the template leaves out."""
+        price = named_price(template, self.bins.n, self.bulk.median)
+        fits = [self.finish(*self.solve(template), price)]
+        if template.parts and (self.outliers.models or self.outliers.spikes.any()):
+            # Its own parts may be meant for just those values.
+            with suppress(FitError):
+                fits.append(self.without_outliers(spikes=False).fit(template))
+        return max(fits, key=lambda fit: fit.score)
+
+    def judge(self, model: Model) -> Fit:
+        """Score a model as it stands. It can have no extras added, but may be let off outliers."""
+        fitter = self.without_outliers(spikes=False) if self.extras else self
+        likelihood = Likelihood(model, self.bins, fitter.outliers)
+        start = Estimate(model, np.ones((1, 1)), fitter.outliers.spikes[None], np.zeros(1))
+        try:
+            fit = fitter.finish(likelihood, likelihood.solve(start, _ITERATIONS), 0)
+        except FitError:
+            return Fit(model, -np.inf, 0)
+        return replace(fit, model=model, solution=None)
+
+    def solve(self, template: Model, starts: Model | None = None) -> tuple[Likelihood, Estimate]:
+        """The best estimate of one copy, with the spikes or without those that it may not need."""
+        bins, likelihood = self.bins, Likelihood(template, self.bins, self.outliers)
+        starts = starts or starts_for(template, self.bulk)
+        masses = likelihood.masses(starts)
+        if not template.parts:
+            self._require_possible(likelihood, starts)
+        options = [self.outliers.spikes]
+        if (doubtful := options[0] & (_SURE_SPIKE * bins.n * masses[0] > bins.counts)).any():
+            options.append(options[0] & ~doubtful)
+        rows = np.tile(np.arange(len(starts)), len(options))
+        shares = np.full((len(rows), 1), likelihood.bulk.sum() / bins.n)
+        spikes = np.repeat(options, len(starts), axis=0)
+        start = Estimate(starts.take(rows), shares, spikes, np.zeros(len(rows)))
+        found = likelihood.solve(start, _ITERATIONS_WITH_PARTS if template.parts else _ITERATIONS)
+        if len(rows) > 1:
+            scores = found.values - self._spike_gains(likelihood, found).clip(
+                max=self._spike_price
+            ).sum(axis=1)
+            found = found.take(scores.argmax(keepdims=True))
+        return likelihood, found
+
+    def finish(
+        self,
+        likelihood: Likelihood,
+        estimate: Estimate,
+        price: float,
+        components: Collection[int] = (),
+    ) -> Fit:
+        """Drop the spikes that do not repay their price, round any number of trials, and score."""
+        bins, template = self.bins, likelihood.template
+        repaid = self._spike_gains(likelihood, estimate) > self._spike_price
+        if (repaid != estimate.spikes).any():
+            estimate = likelihood.solve(replace(estimate, spikes=repaid), _ITERATIONS)
+        estimate = _with_whole_trials(likelihood, estimate)
+        _require_valid(estimate)
+        if components:
+            medians = estimate.parts.distribution().ppf(np.full(estimate.k, 0.5))
+            components = sorted(components, key=medians.__getitem__)
+        solution = Solution(
+            likelihood, estimate, tuple(components or [0]), bool(components), self.extras
         )
-    _check(likelihood, fit)
-    return fit
+        groups = len(self.outliers.models)
+        price += self._spike_price * repaid.sum() + groups * (group_price(bins.n) + log(bins.n))
+        model = solution.fitted
+        parameters = (free_parameters(template) + 1) * max(len(components), 1) - 1
+        added = model.extras[len(template.extras) :]
+        parameters += sum(1 + len(extra.family.parameters) for extra in added)
+        score = float(estimate.values[0] - price)
+        return Fit(model, score, parameters, self._stray(solution), solution)
+
+    def is_refuted(self, fit: Fit) -> bool:
+        assert fit.solution is not None
+        whole = replace(fit.solution, extras=True).fitted
+        expected = fit.solution.likelihood.masses(whole)[0] * self.bins.n
+        return refuted(self.bins, expected, free_parameters(fit.solution.likelihood.template))
+
+    @cached_property
+    def _spike_price(self) -> float:
+        """Any of the values might have been the one."""
+        return 2 + min(log(len(self.sample.values)), log(self.bins.n) / 2 + 1)
+
+    def _spike_gains(self, likelihood: Likelihood, estimate: Estimate) -> Floats:
+        if not estimate.spikes.any():
+            return np.zeros(estimate.spikes.shape)
+        counts = self.bins.counts
+        rest = counts - self.bins.n * _excess(likelihood, estimate, counts[None])
+        return np.asarray(np.nan_to_num(special.kl_div(counts, rest.clip(FLOOR))) * estimate.spikes)
+
+    def _stray(self, solution: Solution) -> Stray:
+        """The outliers, any copies that are not components, and spikes that are far or left out."""
+        bins, likelihood, estimate = self.bins, solution.likelihood, solution.estimate
+        share, outlying = self.outliers.weights(bins.rows[None]).sum(), self.outliers.outlying
+        if dropped := sorted({*range(estimate.k)} - {*solution.components}):
+            expected = likelihood.expected(estimate)[0]
+            share += estimate.shares[0, dropped].sum()
+            outlying = outlying | (2 * expected[dropped].sum(axis=0) > expected.sum(axis=0))
+        spikes: Bools = estimate.spikes[0]
+        if self.extras:
+            low, high = bins.first[likelihood.bulk > 0][0], bins.last[likelihood.bulk > 0][-1]
+            spikes = spikes & (np.abs(bins.first - (low / 2 + high / 2)) > high - low)
+        if spikes.any():
+            share += _excess(likelihood, estimate, bins.rows[None])[0, spikes].sum()
+        return Stray.of(bins, float(share), outlying | spikes)
+
+    def _require_possible(self, likelihood: Likelihood, start: Model) -> None:
+        """A start's support already spans the data, if any member's can."""
+        bins = self.bins
+        low, high = start.distribution().ends()
+        impossible = (bins.edges[1:] <= low) | (bins.edges[:-1] > high)
+        if start.family.kind == "whole":
+            shift = start.values.get("shift", 0)
+            impossible |= np.ceil(bins.edges[:-1] - shift) >= bins.edges[1:] - shift
+        if (share := likelihood.bulk[impossible].sum() / bins.n) > _MOST_IMPOSSIBLE:
+            raise FitError(f"{share:.0%} of the values are impossible under it")
 
 
-def judge(likelihood: Likelihood, estimate: Estimate) -> Fit:
-    """Price an estimate: BIC's penalty for its parameters, and the price of what it set aside."""
-    bins, masses = likelihood.bins, likelihood.explained(estimate)
-    # Only an excess can be stray: a model must answer for mass it puts where the data are not.
-    aside = estimate.aside & (bins.counts > stray.expected_counts(bins, masses, estimate.aside))
-    parameters = free_parameters(likelihood.template)
-    merit = stray.priced_likelihood(bins, masses, aside) - parameters * log(bins.n) / 2
-    expected = stray.expected_counts(bins, masses, aside)
-    if estimate.background:
-        floor = estimate.background * likelihood.flat
-        flooded = (floor > masses / 2) & (bins.counts > 0) & ~aside
-        expected, aside = expected * (1 - floor / np.maximum(masses, FLOOR)), aside | flooded
-        shown = (bins.counts - expected)[flooded].sum()
-        # Beside strays farther out it only continues them inward, and needs no price of its own.
-        merit -= stray.DRAW_PRICE * shown + (
-            0 if estimate.aside.any() else 2 * stray.run_price(bins.n)
-        )
-        # A background that shows almost nowhere by itself is only a patch for a wrong shape.
-        if shown < 0.2 * estimate.background * bins.n:
-            merit = -np.inf
-    set_aside = stray.describe(bins, expected, aside)
-    # Past a few outliers, each further one is more likely part of the shape.
-    merit -= bins.n * set_aside.share**2
-    if np.isnan(merit) or set_aside.share > MOST_STRAY:
-        merit = -np.inf
-    return Fit(estimate.model, float(merit), parameters, set_aside, (likelihood, estimate))
+def counted(sample: Sample) -> bool:
+    """Whether the values could be counts."""
+    lattice = sample.lattice
+    step_suits = lattice is None or lattice.step == 1 or (lattice.stated and lattice.step % 1 == 0)
+    return step_suits and sample.is_whole
 
 
-def _within_ends(model: Model, bins: Bins) -> Bools:
-    low, high = model.distribution().ends()
-    return ~((bins.edges[1:] <= low) | (bins.edges[:-1] > high))
+def _excess(likelihood: Likelihood, estimate: Estimate, rows: Floats) -> Floats:
+    """The share of the draws in each bin beyond what the copies and the outliers explain."""
+    expected = likelihood.expected(estimate).sum(axis=1) + likelihood.outliers.expected(rows)
+    return np.maximum(rows / likelihood.bins.n - expected, 0)
 
 
-def _require_possible(bins: Bins, possible: Bools) -> None:
-    if bins.counts[~possible].sum() > MOST_STRAY * bins.n:
-        raise FitError(f"over {MOST_STRAY:.0%} of the values are impossible under it")
+def _on_whole_numbers(group: Model) -> Model:
+    if "low" not in group.values:
+        return group
+    low, high = np.ceil(group.values["low"]), np.floor(group.values["high"])
+    return Model(DiscreteUniform, {"low": low, "high": high})
 
 
-def _check(likelihood: Likelihood, fit: Fit) -> None:
-    if not fit.parameters:
-        return
-    bins = likelihood.bins
-    if not fit.model.distribution().has("continuous"):
-        _require_possible(bins, likelihood.masses(fit.model)[:, 0] > 0)
-    _require_possible(bins, _within_ends(fit.model, bins))
+def _with_whole_trials(likelihood: Likelihood, estimate: Estimate) -> Estimate:
+    """A number of trials moves freely at first; then it is rounded, and the rest refitted."""
+    slots = [slot for slot in free_slots(likelihood.template) if slot.domain is COUNT]
+    if not slots:
+        return estimate
+    both = estimate.take(np.zeros(2, dtype=np.int64))
+    nodes, up = list(both.parts.walk()), np.repeat([0, 1], estimate.k)
+    changes: list[dict[str, Floats]] = [{} for _ in nodes]
+    for slot in slots:
+        changes[slot.node][slot.key] = (np.floor(nodes[slot.node].values[slot.key]) + up).clip(1)
+    start = replace(both, parts=with_changes(both.parts, iter(changes)))
+    return likelihood.solve(start, _ITERATIONS, hold_counts=True).best()
+
+
+def _require_valid(estimate: Estimate) -> None:
     valid = all(
         domain.allows(node.values[key]).all()
-        for node in fit.model.walk()
-        for key, domain in node.family.parameters.items()
+        for node in estimate.parts.walk()
+        for key, domain in node.parameters.items()
     )
-    if not valid or fit.merit == -np.inf:
+    if not (valid and np.isfinite(estimate.values[0])):
         raise FitError("no valid parameters were found")

@@ -1,28 +1,26 @@
 """Fits that need no search: a table's probabilities are the data's own shares."""
 
 from dataclasses import replace
-from math import log
 
 import numpy as np
+from scipy import special
 
 from scheffe_cli.arrays import Floats
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.tabular import Categorical, Point
-from scheffe_cli.fitting.bins import Bins
-from scheffe_cli.fitting.fitter import Fit, FitError, fit_model
-from scheffe_cli.fitting.scoring import FLOOR
+from scheffe_cli.fitting.fitter import Fit, FitError, Fitter
+from scheffe_cli.fitting.likelihood import FLOOR
+from scheffe_cli.fitting.score import parameter_price
 
 _MOST_NUMERIC_VALUES = 10_000
 
 
-def fit_table(template: Model, sample: Sample, bins: Bins) -> Fit:
-    shift = template.values.get("shift", np.zeros(1))
+def fit_table(template: Model, fitter: Fitter) -> Fit:
+    sample, shift = fitter.sample, template.values.get("shift", np.zeros(1))
     if template.family is Point:
-        model, parameters = (
-            template.with_values(value=sample.values[[sample.counts.argmax()]] - shift),
-            1,
-        )
+        commonest = sample.values[[sample.counts.argmax()]]
+        model, parameters = template.with_values(value=commonest - shift), 1
     else:
         if np.isnan(template.values.get("values", 0)).any():
             if sample.labels is None and len(sample.values) > _MOST_NUMERIC_VALUES:
@@ -34,18 +32,14 @@ def fit_table(template: Model, sample: Sample, bins: Bins) -> Fit:
         model, parameters = template.with_values(probs=shares[None] / shares.sum()), len(shares) - 1
     if broken := [rule for holds, rule in model.rules() if not holds.all()]:
         raise FitError(broken[0])
-    if sample.labels is not None:
-        return judge_on_labels(model, sample, parameters)
-    fit = fit_model(model, bins)
-    return replace(
-        fit, merit=fit.merit - parameters * log(sample.n) / 2, parameters=parameters, origin=None
-    )
+    fit = judge(model, fitter)
+    price = parameters * parameter_price(sample.n)
+    return replace(fit, score=fit.score - price, parameters=parameters)
 
 
 def _shares(template: Model, sample: Sample, shift: Floats) -> Floats:
     if template.family is Categorical:
-        values = template.values["values"][0] + shift
-        return sample.mass_at(values)
+        return sample.mass_at(template.values["values"][0] + shift)
     edges = template.values["edges"][0] + shift
     below = sample.below(edges)
     if template.family.kind == "continuous":
@@ -53,8 +47,21 @@ def _shares(template: Model, sample: Sample, shift: Floats) -> Floats:
     return np.diff(below)
 
 
-def judge_on_labels(model: Model, sample: Sample, parameters: int = 0) -> Fit:
-    """Labels have no order, so they are never binned."""
-    masses = np.maximum(model.distribution().mass_at(sample.values), FLOOR)
-    likelihood = float((sample.counts * np.log(masses)).sum())
-    return Fit(model, likelihood - parameters * log(sample.n) / 2, parameters)
+def judge(model: Model, fitter: Fitter) -> Fit:
+    """Score a model as it stands.
+
+    Bins would hide how well a list of atoms has placed them, so it is judged cell by cell. To be
+    on the scale of the rest, each cell's mass then counts as a density over its whole bin.
+    """
+    sample, bins, distribution = fitter.sample, fitter.bins, model.distribution()
+    if distribution.has("continuous") or distribution.has("whole") or bins.ranges:
+        return fitter.judge(model)
+    if sample.labels is not None:
+        masses, scale = distribution.mass_at(sample.values), 0.0
+    else:
+        lower, upper = sample.cells.edges(sample.values)
+        masses = distribution.between(np.stack([lower, upper]))[0]
+        widths = np.diff(bins.edges)[bins.edges.searchsorted(sample.values, "right") - 1]
+        scale = sample.counts @ np.nan_to_num(np.log(widths) - np.log(upper - lower))
+        scale -= special.xlogy(bins.counts, bins.own_fit / bins.n).sum()
+    return Fit(model, float(sample.counts @ np.log(masses.clip(FLOOR)) + scale), 0)

@@ -37,6 +37,12 @@ class CandidateSet:
     """The fits that could not be made, with the reasons."""
     notes: Sequence[str] = ()
     """Sentences for the report, such as which cover was played."""
+    best_single: str | None = None
+    """In `fit`, the name of the best candidate that is one family."""
+
+    def is_given(self, index: int) -> bool:
+        """Whether this candidate was written before the data were seen."""
+        return self.fixed or (self.judge is not None and index not in self.fits)
 
     @classmethod
     def of_fits(

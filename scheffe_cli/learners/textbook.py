@@ -18,7 +18,7 @@ from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.tabular import Buckets, Histogram
 from scheffe_cli.errors import InputError
 from scheffe_cli.learners.candidate_set import CandidateSet
-from scheffe_cli.learners.gaussian import require_distinct
+from scheffe_cli.learners.mixture import require_distinct
 from scheffe_cli.learners.monotone import monotone_range
 from scheffe_cli.settings import require_fraction
 

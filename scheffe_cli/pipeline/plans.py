@@ -1,13 +1,16 @@
 """The commands differ only in how they make candidates. A plan holds that, and the rule to play."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from scheffe_cli import limits
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.candidates import Candidates
+from scheffe_cli.distributions.family import Family
+from scheffe_cli.distributions.real_line import Normal
+from scheffe_cli.distributions.registry import family_named
 from scheffe_cli.errors import InputError, suggestion
 from scheffe_cli.io.cells import Kind
 from scheffe_cli.io.spec import Spec, kind_of_data, load_spec
@@ -33,7 +36,7 @@ class Plan:
     """Whether fitted families of whole numbers may meet densities, which must then be rounded."""
 
 
-def choose(spec: Spec, epsilon: float | None) -> Plan:
+def choose(spec: Spec, epsilon: float | None, extras: bool = True) -> Plan:
     candidates = load_spec(spec)
     if len(candidates) != 2:
         raise InputError(
@@ -42,55 +45,76 @@ def choose(spec: Spec, epsilon: float | None) -> Plan:
         )
     require_fraction("--epsilon", epsilon)
     if epsilon is None:
-        return _from_spec("choose", "scheffe", None, candidates)
-    return _from_spec("choose", "ties", rules.MatchWithTies(epsilon), candidates)
+        return _from_spec("choose", "scheffe", None, candidates, extras)
+    return _from_spec("choose", "ties", rules.MatchWithTies(epsilon), candidates, extras)
 
 
-def tournament(spec: Spec, method: str, epsilon: float | None) -> Plan:
+def tournament(spec: Spec, method: str, epsilon: float | None, extras: bool = True) -> Plan:
     known = {
         "min-distance": None,
         "round-robin": rules.RoundRobin(),
         "never-loses": rules.NeverLoses(epsilon),
     }
     _check_method(method, known, epsilon, "never-loses")
-    return _from_spec("tournament", method, known[method], load_spec(spec))
+    return _from_spec("tournament", method, known[method], load_spec(spec), extras)
 
 
-def fit(families: Sequence[str] | None) -> Plan:
+def fit(families: Sequence[str] | None, single: bool = False, extras: bool = True) -> Plan:
     names = families.replace(",", " ").split() if isinstance(families, str) else families
-    rule = rules.PenalisedLikelihood()
-    return Plan("fit", "fit", rule, partial(_fit_families, names), "either", counts_compete=True)
+    make = partial(_fit_families, names, single, extras)
+    return Plan("fit", "fit", rules.PenalisedLikelihood(), make, "either", counts_compete=True)
 
 
-def learn_gaussian(method: str, epsilon: float | None) -> Plan:
-    return _learner("learn-gaussian", method, epsilon, _gaussian, _gaussian_by_cover)
+def learn_gaussian(method: str, epsilon: float | None, extras: bool = False) -> Plan:
+    refined = partial(_gaussian, extras)
+    return _learner("learn-gaussian", method, epsilon, extras, refined, _gaussian_by_cover)
 
 
-def learn_mixture(k: int | None, method: str, epsilon: float | None) -> Plan:
+def learn_mixture(
+    k: int | None, method: str, epsilon: float | None, extras: bool = False, family: str = "normal"
+) -> Plan:
     if k is not None and k not in range(1, limits.LEARNED_COMPONENTS + 1):
         raise InputError(f"-k must be from 1 to {limits.LEARNED_COMPONENTS}, not {k}.")
     k = None if k is None else int(k)
-    return _learner(
-        "learn-mixture", method, epsilon, partial(_mixture, k), partial(_mixture_by_cover, k)
-    )
+    components = family_named(family)
+    if method == "cover" and components is not Normal:
+        raise InputError("--method cover makes mixtures of normals only. Drop it, or --family.")
+    refined, by_cover = partial(_mixture, k, components, extras), partial(_mixture_by_cover, k)
+    plan = _learner("learn-mixture", method, epsilon, extras, refined, by_cover)
+    return replace(plan, counts_compete=components.kind == "whole")
 
 
 def learn_monotone(
-    increasing: bool, low: float | None, high: float | None, method: str, epsilon: float | None
+    increasing: bool,
+    low: float | None,
+    high: float | None,
+    method: str,
+    epsilon: float | None,
+    extras: bool = False,
 ) -> Plan:
     shape = {"increasing": increasing, "low": low, "high": high}
-    refined, by_cover = partial(_monotone, shape), partial(_monotone_by_cover, shape)
-    return _learner("learn-monotone", method, epsilon, refined, by_cover)
+    refined, by_cover = (
+        partial(_monotone, shape | {"extras": extras}),
+        partial(_monotone_by_cover, shape),
+    )
+    return _learner("learn-monotone", method, epsilon, extras, refined, by_cover)
 
 
 def _learner(
-    command: str, method: str, epsilon: float | None, refined: Maker, by_cover: CoverMaker
+    command: str,
+    method: str,
+    epsilon: float | None,
+    extras: bool,
+    refined: Maker,
+    by_cover: CoverMaker,
 ) -> Plan:
     known: dict[str, tuple[rules.Rule, Maker]] = {
         "refined": (rules.PenalisedLikelihood(), refined),
         "cover": (rules.MinimumDistance(), partial(by_cover, epsilon)),
     }
     _check_method(method, known, epsilon, "cover")
+    if extras and method == "cover":
+        raise InputError("the members of a cover have no extras. Drop --extras, or --method cover.")
     return Plan(command, method, *known[method])
 
 
@@ -106,32 +130,38 @@ def _check_method(
         )
 
 
-def _from_spec(command: str, method: str, rule: rules.Rule | None, candidates: Candidates) -> Plan:
+def _from_spec(
+    command: str, method: str, rule: rules.Rule | None, candidates: Candidates, extras: bool
+) -> Plan:
     """With no rule given, fixed candidates go by minimum distance and fitted ones as in `fit`."""
     kind = kind_of_data(candidates)
     if not any(entry.model.needs_fitting() for entry in candidates.entries):
         return Plan(command, method, rule or rules.MinimumDistance(), candidates, kind)
     if rule is None:
         method, rule = "fit", rules.PenalisedLikelihood()
-    return Plan(command, method, rule, partial(_fit_spec, candidates), kind, counts_compete=True)
+    return Plan(
+        command, method, rule, partial(_fit_spec, candidates, extras), kind, counts_compete=True
+    )
 
 
-def _fit_spec(candidates: Candidates, sample: Sample, _: Settings) -> CandidateSet:
+def _fit_spec(candidates: Candidates, extras: bool, sample: Sample, _: Settings) -> CandidateSet:
     from scheffe_cli.learners.fit import fit_candidates
 
-    return fit_candidates(candidates, sample)
+    return fit_candidates(candidates, sample, extras=extras)
 
 
-def _fit_families(names: Sequence[str] | None, sample: Sample, settings: Settings) -> CandidateSet:
-    from scheffe_cli.learners.fit import templates_for
+def _fit_families(
+    names: Sequence[str] | None, single: bool, extras: bool, sample: Sample, _: Settings
+) -> CandidateSet:
+    from scheffe_cli.learners.fit import fit_families
 
-    return _fit_spec(templates_for(sample, names), sample, settings)
+    return fit_families(sample, names, single=single, extras=extras)
 
 
-def _gaussian(sample: Sample, _: Settings) -> CandidateSet:
+def _gaussian(extras: bool, sample: Sample, _: Settings) -> CandidateSet:
     from scheffe_cli.learners.gaussian import learn_gaussian
 
-    return learn_gaussian(sample)
+    return learn_gaussian(sample, extras=extras)
 
 
 def _gaussian_by_cover(epsilon: float | None, sample: Sample, settings: Settings) -> CandidateSet:
@@ -140,10 +170,12 @@ def _gaussian_by_cover(epsilon: float | None, sample: Sample, settings: Settings
     return gaussian_by_cover(sample, epsilon=epsilon, delta=settings.delta, seed=settings.seed)
 
 
-def _mixture(k: int | None, sample: Sample, _: Settings) -> CandidateSet:
+def _mixture(
+    k: int | None, family: type[Family], extras: bool, sample: Sample, _: Settings
+) -> CandidateSet:
     from scheffe_cli.learners.mixture import learn_mixture
 
-    return learn_mixture(sample, k)
+    return learn_mixture(sample, k, family, extras=extras)
 
 
 def _mixture_by_cover(

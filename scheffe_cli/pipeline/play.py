@@ -74,7 +74,7 @@ def play(plan: Plan, sample: Sample, settings: Settings) -> Selection:
         sample.rank_error,
     )
     fit_of = cache(partial(_fit, candidate_set))
-    evidence = Evidence(candidate_set.fits.keys(), lambda index: fit_of(index).merit)
+    evidence = Evidence(candidate_set.fits.keys(), lambda index: fit_of(index).score)
     pick = plan.rule.pick(tournament, allowances, evidence)
     promise = plan.rule.promise(pick, tournament, allowances) if hypotheses.size > 1 else Promise()
     fits = list(map(fit_of, pick.ranking.tolist())) if plan.rule.by_likelihood else []

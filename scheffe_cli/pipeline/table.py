@@ -5,7 +5,8 @@ from math import ceil
 import numpy as np
 
 from scheffe_cli.arrays import sorted_places
-from scheffe_cli.fitting.criteria import Criteria, Evidence
+from scheffe_cli.fitting.criteria import Criteria, Rows
+from scheffe_cli.fitting.outliers import Stray
 from scheffe_cli.pipeline.bound import Proofs
 from scheffe_cli.pipeline.play import Selection
 from scheffe_cli.result import Match, Standing
@@ -42,12 +43,9 @@ def win_table(selection: Selection, proofs: Proofs) -> tuple[Standing, ...]:
 def _criteria(selection: Selection) -> list[Criteria]:
     if not selection.fits:
         return []
-    evidence = Evidence.of(selection.tournament.sample, selection.fits[0].stray)
-    hypotheses = selection.tournament.hypotheses
-    return [
-        evidence.criteria(hypotheses.distribution(index), fit.parameters)
-        for index, fit in zip(selection.ranking.tolist(), selection.fits, strict=True)
-    ]
+    winner = selection.fits[0]
+    rows = Rows.of(selection.tournament.sample, Stray() if winner.model.extras else winner.stray)
+    return [rows.criteria(fit.model.distribution(), fit.parameters) for fit in selection.fits]
 
 
 def listed_matches(selection: Selection, table: tuple[Standing, ...]) -> tuple[Match, ...]:
@@ -101,5 +99,5 @@ def ties(selection: Selection, table: tuple[Standing, ...]) -> tuple[tuple[str, 
 def _close_in_bic(selection: Selection, table: tuple[Standing, ...], rank: int) -> bool:
     ours, theirs = (getattr(table[at].criteria, "bic", None) for at in (0, rank))
     if ours is None:
-        return 2 * (selection.fits[0].merit - selection.fits[rank].merit) <= _BIC_TIE
+        return 2 * (selection.fits[0].score - selection.fits[rank].score) <= _BIC_TIE
     return theirs is not None and bool(theirs - ours <= _BIC_TIE)

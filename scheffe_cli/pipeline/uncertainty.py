@@ -8,10 +8,10 @@ from scipy import special
 
 from scheffe_cli.arrays import Floats, floats
 from scheffe_cli.data.sample import Sample
-from scheffe_cli.distributions.model import Model
-from scheffe_cli.fitting.bootstrap import resampled_fits, resampled_quantiles
+from scheffe_cli.distributions.model import Mixture, Model
+from scheffe_cli.fitting.bootstrap import resampled_fits, resampled_quantiles, resampled_rows
 from scheffe_cli.fitting.coordinates import free_slots
-from scheffe_cli.fitting.fitter import Fit
+from scheffe_cli.fitting.fitter import Fit, Solution
 from scheffe_cli.pipeline.play import Selection
 from scheffe_cli.result import Quantile
 from scheffe_cli.settings import Settings
@@ -35,11 +35,10 @@ def uncertainty(selection: Selection, winner: Winner | None, settings: Settings)
     ends = _percentiles(sample.n, settings.delta)
     spans: list[tuple[float, float] | tuple[None, None]] = [(None, None)] * len(levels)
     intervals, notes = {}, []
-    if resamples and fit is not None and fit.origin is not None:
-        models = resampled_fits(*fit.origin, resamples, random)
-        intervals = {
-            key: _span(draws, ends) for key, draws in _fitted(fit.origin[0].template, models)
-        }
+    if resamples and fit is not None and fit.solution is not None:
+        rows = resampled_rows(fit.solution, selection.allowances.n, resamples, random)
+        models = resampled_fits(fit.solution, rows, random)
+        intervals = {key: _span(draws, ends) for key, draws in _fitted(fit.solution, models)}
         if len(levels):
             spans = [_span(draws, ends) for draws in models.distribution().ppf(levels[:, None])]
     elif resamples and fit is not None:
@@ -57,8 +56,8 @@ def uncertainty(selection: Selection, winner: Winner | None, settings: Settings)
     elif resamples:
         notes.append("The winner's parameters were not fitted, so --bootstrap has nothing to vary.")
     own = _own_quantiles(sample, selection.fits[0] if selection.fits else fit, levels, values)
-    rows = zip(levels.tolist(), values.tolist(), spans, own, strict=True)
-    quantiles = tuple(Quantile(p, value, low, high, data) for p, value, (low, high), data in rows)
+    found = zip(levels.tolist(), values.tolist(), spans, own, strict=True)
+    quantiles = tuple(Quantile(p, value, low, high, data) for p, value, (low, high), data in found)
     return Uncertainty(quantiles, intervals, tuple(notes))
 
 
@@ -74,8 +73,15 @@ def _span(draws: Floats, ends: Floats, *also: float) -> tuple[float, float]:
     return float(min([low, *also])), float(max([high, *also]))
 
 
-def _fitted(template: Model, models: Model) -> Iterator[tuple[str, Floats]]:
+def _fitted(solution: Solution, models: Model) -> Iterator[tuple[str, Floats]]:
     """Each fitted parameter's draws, named as in a grid: "sd", "2.mean", "weights.1"."""
+    template = solution.likelihood.template
+    if solution.mixed:
+        k = len(solution.components)
+        template = Model.single(Mixture, *[template] * k, weights=np.full(k, np.nan))
+    added = models.extras[len(template.extras) :]
+    for extra in added:
+        template = template.with_extra(np.nan, extra)
     paths, nodes = list(_paths(template, "")), list(models.walk())
     for slot in free_slots(template):
         name, draws = paths[slot.node] + slot.key, nodes[slot.node].values[slot.key]
@@ -89,6 +95,8 @@ def _paths(model: Model, path: str) -> Iterator[str]:
     yield path
     for at, component in enumerate(model.components, start=1):
         yield from _paths(component, f"{path}{at}.")
+    for at, extra in enumerate(model.extras, start=1):
+        yield from _paths(extra, f"{path}extras.{at}.")
 
 
 def _own_quantiles(
@@ -100,6 +108,6 @@ def _own_quantiles(
     off = np.maximum(sample.below(values - half) - levels, levels - sample.cdf(values + half))
     tail = np.minimum(levels, 1 - levels)
     misleads = off > np.maximum(tail / 5, 3 * np.sqrt(tail / sample.n) + 1 / sample.n)
-    for low, high in () if fit is None else fit.stray.ranges:
+    for low, high in () if fit is None or fit.model.extras else fit.stray.ranges:
         misleads |= ((low <= own) & (own <= high)) | ((low <= values) & (values <= high))
     return [value if shown else None for value, shown in zip(own.tolist(), misleads, strict=True)]

@@ -164,20 +164,14 @@ def test_a_quantile_among_the_strays_comes_with_the_datas_own(r):
 
 def test_a_quantile_that_the_data_contradict_comes_with_their_own(r):
     x = np.minimum(r.lognormal(3.2, 0.65, 10_000), 60)
-    result = fit(x, families=["triangular"], quantiles=[0.9])
+    result = fit(x, families=["triangular"], extras=False, quantiles=[0.9])
     assert result.quantiles[0].data == approx(np.quantile(x, 0.9), abs=0.1)
     assert result.verdict != "good"
 
 
-def test_advice_names_what_would_fit(r):
-    def advice(x):
-        return " ".join(fit(x).notes)
-
-    assert "family: point" in advice(r.exponential(1, 3000) * (r.random(3000) > 0.3))
-    assert "family: point" in advice(r.poisson(9, 3000) * (r.random(3000) > 0.3))
-    assert "categorical" in advice(r.choice([200, 404, 500], 2000, p=[0.9, 0.07, 0.03]))
-    assert "Subtract a constant" in advice(1.7e18 + r.normal(0, 1000, 500))
-    assert advice(r.gamma(3, 2, 3000)) == ""
+def test_only_data_that_floats_barely_hold_get_advice(r):
+    assert "Subtract a constant" in " ".join(fit(1.7e18 + r.normal(0, 1000, 500)).notes)
+    assert fit(r.gamma(3, 2, 3000)).notes == ()
 
 
 def test_trials_counted_from_one_are_geometric_too(r):

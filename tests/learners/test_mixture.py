@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from benchmarks.accuracy_mixture import case, em_from_truth, learned, true_tv
 from scheffe_cli.errors import InputError
-from scheffe_cli.fitting.bootstrap import resampled_fits
+from scheffe_cli.fitting.bootstrap import resampled_fits, resampled_rows
 from scheffe_cli.io.memory import sample_from
 from scheffe_cli.learners.mixture import learn_mixture
 
@@ -18,7 +18,7 @@ def r():
 
 def best(x, k=None):
     with np.errstate(all="ignore"):
-        return max(learn_mixture(sample_from(x), k).fits.values(), key=lambda fit: fit.merit)
+        return max(learn_mixture(sample_from(x), k).fits.values(), key=lambda fit: fit.score)
 
 
 def rows(fit):
@@ -55,8 +55,10 @@ def test_resampled_values_get_no_components_of_their_own(r):
     assert_allclose(rows(best(r.choice(r.normal(size=300), 3000))), [[1], [0], [1]], atol=0.15)
 
 
-@pytest.mark.parametrize("k", [None, 6])
-@pytest.mark.parametrize("kind", ["a cluster at 20 sd", "one value at 10^6 sd"])
+@pytest.mark.parametrize(
+    ("kind", "k"),
+    [("a cluster at 20 sd", 6), ("one value at 10^6 sd", 6), ("one value at 10^6 sd", None)],
+)
 def test_far_outliers_are_stray(kind, k):
     truth, x = case("claw", 20_000, 0, kind)
     fit = best(x, k)
@@ -64,10 +66,10 @@ def test_far_outliers_are_stray(kind, k):
     assert fit.stray.share == pytest.approx(0.02, abs=0.002)
 
 
-def test_a_small_far_group_is_a_component_only_when_k_asks_for_it(r):
+def test_a_small_far_group_is_a_component_unless_k_has_no_room(r):
     x = np.r_[r.normal(0, 1, 9800), r.normal(20, 1, 200)]
-    assert_allclose(rows(best(x)), [[1], [0], [1]], atol=0.03)
-    assert_allclose(rows(best(x, 2)), [[0.98, 0.02], [0, 20], [1, 1]], rtol=0.2, atol=0.02)
+    assert_allclose(rows(best(x, 1)), [[1], [0], [1]], atol=0.03)
+    assert_allclose(rows(best(x)), [[0.98, 0.02], [0, 20], [1, 1]], rtol=0.2, atol=0.02)
 
 
 def test_units_offset_and_row_order_change_nothing(r):
@@ -89,7 +91,8 @@ def test_a_stated_k_gives_exactly_that_many_components(r, k):
 def test_resampled_fits_spread_as_the_standard_errors_say(r):
     fit = best(np.r_[r.normal(10, 2, 1600), r.normal(-10, 1, 400)], 2)
     with np.errstate(all="ignore"):
-        means = [part.values["mean"] for part in resampled_fits(*fit.origin, 200, r).components]
+        models = resampled_fits(fit.solution, resampled_rows(fit.solution, 2000, 200, r), r)
+    means = [part.values["mean"] for part in models.components]
     assert_allclose(np.mean(means, axis=1), rows(fit)[1], atol=0.02)
     assert_allclose(np.std(means, axis=1), [0.05, 0.05], rtol=0.25)
 

@@ -26,7 +26,7 @@ def candidate_set(x, resolution=None, **options):
 
 
 def best(x, **options):
-    return max(candidate_set(x, **options).fits.values(), key=lambda fit: fit.merit)
+    return max(candidate_set(x, **options).fits.values(), key=lambda fit: fit.score)
 
 
 def table(model):
@@ -122,7 +122,7 @@ def test_every_finalist_is_a_monotone_distribution(name, increasing):
         assert 0 <= heights[-1] <= heights[0] < np.inf
         assert probs.sum() == pytest.approx(1, abs=1e-12)
         assert len(probs) <= 500
-        assert np.isfinite(fit.merit)
+        assert np.isfinite(fit.score)
         assert fit.stray.share <= 0.25
 
 

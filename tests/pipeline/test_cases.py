@@ -56,11 +56,13 @@ def test_a_spike(r):
 def test_a_spike_is_fitted_too(r):
     x = r.exponential(1, 5000) * (r.random(5000) > 0.3)
     spiked = entry("mixture", fit=True, components=[entry("point"), entry("exponential")])
-    result = tournament(x, [entry("gamma", fit=True), entry("exponential", fit=True), spiked])
+    result = tournament(
+        x, [entry("gamma", fit=True), entry("exponential", fit=True), spiked], extras=False
+    )
     found = result.winner.entry
     assert (found["components"][0]["value"], result.bounds.tv_lower) == (0, 0)
     assert (found["weights"][0], found["components"][1]["scale"]) == approx((0.3, 1), rel=0.06)
-    assert fit(x).verdict == "poor"
+    assert fit(x, single=True, extras=False).verdict == "poor"
 
 
 def test_off_the_support(r):
@@ -84,7 +86,7 @@ def test_a_constant():
 
 
 def test_heavy_ties():
-    result = fit([3, 11, 12, 40], counts=[1, 30, 20, 50])
+    result = fit([3, 11, 12, 40], counts=[1, 30, 20, 50], single=True)
     answered = {row.name for row in result.table} | set(result.failed)
     assert answered == set(NAMED_FAMILIES) - {"point", "categorical", "histogram", "buckets"}
     assert result.verdict == "poor"
@@ -113,7 +115,7 @@ def test_nothing_fits(r):
     result = learn_gaussian(x)
     assert result.bounds.tv_lower > 0.25
     assert "poor" in str(result)
-    assert "learn-mixture" in str(fit(x))
+    assert fit(x).winner.name == "two normals"
 
 
 def test_nearly_fits(r):
@@ -181,6 +183,6 @@ def test_a_saved_fit_passes_on_new_samples(r, write, tmp_path):
 def test_heaped_data_keep_their_shape_and_get_advice(r):
     x = r.gamma(4, 18, 2000)
     x = np.where(r.random(2000) < 0.7, np.maximum(np.round(x, -1), 10), np.round(x))
-    result = fit(x, families=["gamma", "uniform", "normal"])
+    result = fit(x, families=["gamma", "uniform", "normal"], extras=False)
     assert (result.winner.mean, result.winner.sd) == approx((72, 36), rel=0.05)
     assert "--resolution 10" in " ".join(result.notes)

@@ -12,7 +12,7 @@ from scipy import stats
 
 from scheffe_cli import api
 from scheffe_cli.errors import InputError
-from scheffe_cli.fitting.stray import Stray
+from scheffe_cli.fitting.outliers import Stray
 from scheffe_cli.io.memory import sample_from
 from scheffe_cli.report.figure import FORMATS, save_figure
 from scheffe_cli.report.figure.page import MOST_PANELS, drawn

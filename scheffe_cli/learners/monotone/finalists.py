@@ -9,6 +9,7 @@ from scipy import special
 
 from scheffe_cli.arrays import Floats, floats
 from scheffe_cli.data.sample import Sample
+from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.fitter import Fit
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.learners.monotone.curves import search_curves
@@ -41,9 +42,16 @@ class _Finalist:
 
 
 def learn_monotone(
-    sample: Sample, *, increasing: bool = False, low: float | None = None, high: float | None = None
+    sample: Sample,
+    *,
+    increasing: bool = False,
+    low: float | None = None,
+    high: float | None = None,
+    extras: bool = False,
 ) -> CandidateSet:
     """Fits from a staircase to a smooth curve, since nobody knows which the truth is."""
+    if extras:
+        raise InputError("learn-monotone cannot add extras. Drop --extras.")
     support = find_support(sample, increasing=increasing, low=low, high=high)
     draws, steps, birge = support.draws, merged_steps(support), birge_histogram(support)
     bins = _fine_bins(support, np.r_[steps.edges, birge.edges])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints
-from scheffe_cli.fitting.stray import run_price
+from scheffe_cli.fitting.score import group_price as run_price
 from scheffe_cli.learners.monotone.draws import LEAST_DISTINCT, Draws, best_cut
 
 _ROUNDS = 24

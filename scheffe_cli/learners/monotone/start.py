@@ -9,7 +9,7 @@ from math import log, sqrt
 import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints, floats
-from scheffe_cli.fitting.stray import run_price
+from scheffe_cli.fitting.score import group_price as run_price
 from scheffe_cli.learners.monotone.draws import LEAST_DISTINCT, Draws, best_cut
 
 _ROUNDS = 24

@@ -8,12 +8,14 @@ import numpy as np
 from scheffe_cli.arrays import Floats
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
-from scheffe_cli.fitting.stray import MOST_STRAY, Stray
-from scheffe_cli.learners.gaussian import require_distinct
+from scheffe_cli.fitting.outliers import Stray
+from scheffe_cli.learners.mixture import require_distinct
 from scheffe_cli.learners.monotone.draws import LEAST_DISTINCT, Draws
 from scheffe_cli.learners.monotone.outliers import last_kept, without_spikes
 from scheffe_cli.learners.monotone.staircase import Staircase
 from scheffe_cli.learners.monotone.start import first_kept, opened
+
+MOST_STRAY = 0.25
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,79 @@
+"""The one score: a fit's log-likelihood, less a price for everything that it had to be told."""
+
+from math import log
+
+import numpy as np
+from scipy import special
+
+from scheffe_cli.arrays import Floats
+from scheffe_cli.distributions.domains import COUNT
+from scheffe_cli.distributions.model import Model
+from scheffe_cli.fitting.bins import Bins
+from scheffe_cli.fitting.coordinates import free_parameters, free_slots
+
+# For calling a draw an outlier. It is repaid where there are about twice as many draws as the
+# model expects, which is when each is more likely an outlier than not.
+DRAW_PRICE = 0.35
+# For each parameter of a shape that has no name. Such a shape is meant to predict, not to be the
+# truth, so this is nearer to AIC's price than to BIC's.
+SHAPE_PRICE = 1.7
+
+# What a family must gain on the plainest to be named instead. Whole numbers are most often counts,
+# so those win a dead heat with a rounded density. Hard ends rule out the next value that is drawn.
+_FAMILY_PRICES = {
+    -0.5: "poisson binomial geometric negative-binomial bernoulli zipf",
+    0.0: "mixture point categorical histogram buckets",
+    0.25: "normal",
+    0.5: "t",
+    1.0: "lognormal exponential gamma weibull logistic",
+    1.5: "laplace",
+    3.0: "half-normal loglogistic inverse-gaussian gpd gev burr pearson3 log-pearson3 pareto",
+    4.5: "uniform discrete-uniform",
+    6.0: "triangular",
+}
+_BY_NAME = {name: price for price, names in _FAMILY_PRICES.items() for name in names.split()}
+_USUAL_PRICE = 2.0
+# Whole numbers whose median is past this are more often measured than counted.
+_LARGEST_COUNTS, _MEASURED_PRICE = 30, 3.0
+_REFUTED_AT = 0.05
+
+
+def family_price(model: Model) -> float:
+    return sum(_BY_NAME.get(node.family.name, _USUAL_PRICE) for node in model.walk())
+
+
+def parameter_price(n: float) -> float:
+    """BIC's."""
+    return log(n) / 2
+
+
+def group_price(n: float) -> float:
+    """For a group of outliers: saying how heavy it is, and where."""
+    return 2 + parameter_price(n)
+
+
+def named_price(template: Model, n: float, median: float) -> float:
+    """BIC's price for the free parameters, and the family's own."""
+    # A whole-number end is found exactly, so it cannot chase noise as BIC supposes.
+    exact = sum(slot.domain.whole and slot.domain is not COUNT for slot in free_slots(template))
+    measured = template.family.kind == "whole" and abs(median) > _LARGEST_COUNTS
+    parameters = free_parameters(template) - exact
+    return parameters * parameter_price(n) + family_price(template) + _MEASURED_PRICE * measured
+
+
+def shape_price(parameters: int, n: float) -> float:
+    """For a mixture, a spliced tail or a table: that of a plain family, and the rest cheaply."""
+    return log(n) + SHAPE_PRICE * (parameters - 2)
+
+
+def refuted(bins: Bins, expected: Floats, parameters: int) -> bool:
+    """By the G-test on groups of bins, which are smaller in the tails."""
+    size = int(np.clip(bins.n**0.4, 3, 40))
+    tails = np.geomspace(4, bins.n / size, 4)[:-1] / bins.n if bins.n > 20 * size else np.zeros(0)
+    levels = np.r_[0, tails, np.arange(1, size) / size, 1 - tails]
+    starts = np.unique(np.r_[0, expected.cumsum()].searchsorted(levels * expected.sum()))
+    starts = starts[starts < len(expected)]
+    seen, due = np.add.reduceat(bins.counts, starts), np.add.reduceat(expected, starts)
+    deviance = 2 * special.kl_div(seen, due).sum()
+    freedom = max(np.count_nonzero(due > 0.5) - 1 - parameters, 1)
+    return not special.chdtrc(freedom, deviance) > _REFUTED_AT

@@ -1,0 +1,42 @@
+"""Values that are repeated far beyond their neighbours. A fit may give each a point mass."""
+
+from math import sqrt
+
+import numpy as np
+
+from scheffe_cli.arrays import Floats, Ints
+from scheffe_cli.data.sample import Sample
+
+MOST_SPIKES = 16
+# A lighter point mass than this many times 1/sqrt(n) is lost in sampling error.
+_LEAST_MASS = 0.25
+_LEAST_DRAWS = 4
+# How far a spike stands above its taller neighbour: as a ratio, and in standard errors.
+_RATIO, _ERRORS = 1.5, 2.0
+_LEAST_OTHER_VALUES = 4
+
+
+def least_spike(n: float) -> float:
+    return max(_LEAST_DRAWS, _LEAST_MASS * sqrt(n))
+
+
+def find_spikes(sample: Sample) -> Ints:
+    """Their indices. Where they would be most of the values, the data are simply discrete."""
+    counts = sample.counts
+    tall = np.flatnonzero(counts >= least_spike(sample.n))
+    if sample.censoring is not None or sample.labels is not None or len(counts) < 3:
+        return tall[:0]
+
+    def beside(step: int) -> Floats:
+        at = tall + step
+        return np.where((at >= 0) & (at < len(counts)), counts.take(at, mode="clip"), 0.0)
+
+    usual = np.maximum(beside(-1), beside(1))
+    # At an end, a density that climbs steeply would go on climbing.
+    at_end = (tall == 0) | (tall == len(counts) - 1)
+    usual *= np.where(at_end, usual / np.maximum(beside(-2), beside(2)), 1).clip(1, 2)
+    excess = counts[tall] - usual
+    stands = (counts[tall] > _RATIO * usual) & (excess > _ERRORS * np.sqrt(usual))
+    spikes = tall[stands][np.argsort(-excess[stands], kind="stable")[:MOST_SPIKES]]
+    enough = len(counts) - len(spikes) >= max(_LEAST_OTHER_VALUES, 2 * len(spikes))
+    return np.sort(spikes) if enough else tall[:0]

@@ -1,0 +1,119 @@
+"""A plain mixture of one family, which outliers do not disturb."""
+
+from collections.abc import Iterator
+from math import sqrt
+
+import numpy as np
+
+from scheffe_cli import limits
+from scheffe_cli.data.sample import Sample
+from scheffe_cli.distributions.family import Family
+from scheffe_cli.distributions.model import Mixture
+from scheffe_cli.distributions.real_line import Normal
+from scheffe_cli.distributions.tabular import Categorical, Histogram
+from scheffe_cli.errors import InputError
+from scheffe_cli.fitting.coordinates import free_parameters
+from scheffe_cli.fitting.fitter import Fit, FitError, Fitter, free_template
+from scheffe_cli.fitting.mixtures import search
+from scheffe_cli.fitting.score import DRAW_PRICE, parameter_price
+from scheffe_cli.learners.candidate_set import CandidateSet, Witness
+from scheffe_cli.words import percent
+
+_FEWEST_BINS, _MOST_BINS = 120, 300
+_PATIENCE = 2
+# Given k, up to this many more components, with up to this share of the draws, may be outliers.
+_SPARE, _MOST_DROPPED = 3, 0.15
+_SIZES_SHOWN = 5
+# What leaving out a group of outliers must gain on giving it a component.
+_COMPONENT_FIRST = 1.0
+
+
+def learn_mixture(
+    sample: Sample, k: int | None = None, family: type[Family] = Normal, *, extras: bool = False
+) -> CandidateSet:
+    """The best fit with k components; without k, the best fit of each likely number."""
+    if issubclass(family, Mixture | Categorical | Histogram):
+        raise InputError(f"--family cannot take {family.name}. Name one such as gamma or poisson.")
+    size = free_parameters(free_template(family))
+    require_distinct(
+        sample, max(size, 2) * (k or 1), f"a mixture of {_plural(k or 1, family.name)}"
+    )
+    ranked = robust_mixtures(learner_fitter(sample, extras=extras), family, k)
+    best: dict[int, Fit] = {}
+    for fit in ranked:
+        best.setdefault(len(fit.model.components), fit)
+    sizes = sorted(list(best)[:_SIZES_SHOWN])
+
+    def witness(index: int) -> Witness:
+        count = sizes[index]
+        words = f"a mixture of at most {count} normals" if count > 1 else "a normal distribution"
+        return normal_witness(best[count], 2 * count - 1, words)
+
+    fits = {_plural(count, "component"): best[count] for count in sizes}
+    notes = list(_notes(ranked[0]))
+    return CandidateSet.of_fits(fits, witness if family is Normal else None, notes)
+
+
+def normal_witness(fit: Fit, pieces: int, family: str) -> Witness:
+    extra = sum(float(extra.values["weight"][0]) for extra in fit.model.extras)
+    return Witness(fit.model.main, pieces, family, extra)
+
+
+def require_distinct(sample: Sample, least: int, what: str) -> None:
+    if (distinct := len(sample.values)) < least:
+        found = (
+            f"every value is {sample.values[0]:g}" if distinct == 1 else f"the data have {distinct}"
+        )
+        raise InputError(
+            f"{what} needs at least {least} distinct values, but {found}. "
+            "Use `scheffe fit`, which also tries discrete families."
+        )
+
+
+def learner_fitter(sample: Sample, *, extras: bool) -> Fitter:
+    size = int(np.clip(2 * sqrt(sample.n), _FEWEST_BINS, _MOST_BINS))
+    return Fitter.of(sample, extras=extras, size=size)
+
+
+def robust_mixtures(fitter: Fitter, family: type[Family], k: int | None) -> list[Fit]:
+    """Best first: with the outliers left out, and with components free to take them."""
+    fitters = [fitter, fitter.without_outliers()][: 1 + bool(fitter.outliers.models)]
+    fits, reason = [], "no valid parameters were found"
+    for own in fitters:
+        try:
+            fits += _mixtures(own, family, k)
+        except FitError as error:
+            reason = str(error)
+    if not fits:
+        raise InputError(f"{family.name} cannot be fitted to these data: {reason}.")
+    return sorted(fits, key=lambda fit: -fit.score)
+
+
+def _mixtures(fitter: Fitter, family: type[Family], k: int | None) -> Iterator[Fit]:
+    likelihood, one = fitter.solve(free_template(family))
+    size, n = free_parameters(likelihood.template) + 1, fitter.bins.n
+    price = size * parameter_price(n)
+    most = min(limits.LEARNED_COMPONENTS, np.count_nonzero(likelihood.bulk) // (size - 1))
+    least, most, patience = (1, most, _PATIENCE) if k is None else (k, k + _SPARE, 1)
+    groups = len(fitter.outliers.models)
+    for count, found in search(likelihood, one, price, least, most, patience).items():
+        heaviest = np.argsort(-found.shares[0], kind="stable")
+        dropped = float(found.shares[0, heaviest[k or count :]].sum())
+        if count >= least and dropped <= _MOST_DROPPED:
+            cost = count * price + DRAW_PRICE * dropped * n + _COMPONENT_FIRST * groups
+            yield fitter.finish(likelihood, found, cost, heaviest[: k or count].tolist())
+
+
+def _notes(best: Fit) -> Iterator[str]:
+    assert best.solution is not None
+    bins, spikes = best.solution.likelihood.bins, best.solution.estimate.spikes[0]
+    if spikes.any() and not best.model.extras:
+        tallest = int((bins.counts * spikes).argmax())
+        yield (
+            f"{percent(bins.counts[tallest] / bins.n)} of the values are exactly "
+            f"{bins.first[tallest]:g}, and the winner leaves them out. --extras puts them in."
+        )
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
