@@ -8,9 +8,8 @@ from typer import Context, Exit
 
 from scheffe_cli.cli import output
 from scheffe_cli.cli.options import Shared, numbers
-from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.table import TableOptions, read_table
+from scheffe_cli.io.table import open_table
 from scheffe_cli.pipeline.plans import Plan
 from scheffe_cli.pipeline.run import run
 from scheffe_cli.progress import advance
@@ -26,27 +25,39 @@ from scheffe_cli.words import BLANK, quoted
 def execute(
     context: Context, make_plan: Callable[[], Plan], options: Shared, spec: Path | None
 ) -> None:
-    if options.samples is None and sys.stdin.isatty():
+    if not options.samples and sys.stdin.isatty():
         output.complain(f"give a file of samples, or pipe them in. {context.get_usage()}")
         raise Exit(2)
-    path = None if options.samples == Path("-") else options.samples
+    paths = [None if path == Path("-") else path for path in options.samples or [Path("-")]]
     if options.plot is not None:
         figure_format(options.plot)
-    output.check_targets([options.save, options.plot], [path or Path("/dev/stdin"), spec])
+    inputs = [path or Path("/dev/stdin") for path in paths]
+    output.check_targets([options.save, options.plot], [*inputs, spec])
     levels = numbers(options.quantiles, "--quantiles")
     settings = Settings(
-        options.delta, options.seed, levels, options.bootstrap, options.expect, options.max_tv
+        options.delta,
+        options.seed,
+        levels,
+        options.bootstrap,
+        options.expect,
+        options.max_tv,
+        independent=options.independent,
+        skip_missing=options.skip_missing,
     )
     advance("Preparing", 0)
     plan = make_plan()
-    reading = TableOptions(**{key: getattr(options, key) for key in TableOptions.__annotations__})
-    samples = read_table(path, reading, plan.kind)
-    if isinstance(sample := samples.get(None), Sample):
-        raise Exit(_one(run(plan, sample, settings), options))
-    from scheffe_cli.pipeline.groups import run_groups
+    with open_table(paths, options.table_options(options.column), kind=plan.kind) as table:
+        groups = table.groups(table.names[0])
+        if options.by is not None:
+            from scheffe_cli.pipeline.groups import run_groups
 
-    groups = {name or "": sample for name, sample in samples.items()}
-    raise Exit(_many(run_groups(plan, list(groups), groups.items(), settings), options))
+            names = [name or "" for name in groups.names]
+            samples = ((name or "", sample) for name, sample in groups)
+            raise Exit(_many(run_groups(plan, names, samples, settings), options))
+        [(_, sample)] = groups
+    if isinstance(sample, InputError):
+        raise sample
+    raise Exit(_one(run(plan, sample, settings), options))
 
 
 def _one(result: Result, options: Shared) -> int:

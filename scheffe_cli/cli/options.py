@@ -1,18 +1,21 @@
 """The options that commands share, defined once."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, is_dataclass
 from functools import wraps
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 if TYPE_CHECKING:
+    from scheffe_cli.io.table import TableOptions
     from scheffe_cli.pipeline.plans import Plan
 
 _DATA, _FILE, _OUTPUT, _GATES = "Data", "Ambiguous files", "Output", "Gates"
+_RANGES = "Censored and binned data"
 # Without a metavar, the help shows a flag as if it took a value.
 FLAG = " "
 
@@ -43,22 +46,21 @@ def _option(panel: str, metavar: str, text: str, *names: str) -> Any:
     return Option(*names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
 
 
-@dataclass(frozen=True)
-class Shared:
-    """Each field becomes an argument or option of every command that reads samples."""
+Independent = Annotated[
+    bool,
+    _option(
+        _DATA,
+        FLAG,
+        "The rows' order means nothing: do not widen the bounds for dependence.",
+        "--independent",
+    ),
+]
 
-    samples: Annotated[
-        Path | None,
-        Argument(
-            metavar="SAMPLES",
-            help="A CSV or Parquet file; - or nothing for standard input.",
-            show_default=False,
-        ),
-    ] = None
-    column: Annotated[
-        str | None,
-        _option(_DATA, "COLUMN", "The column: its name, or its number from 1.", "--column", "-c"),
-    ] = None
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a table. Each field is an option of every command that reads one."""
+
     counts: Annotated[
         str | None, _option(_DATA, "COLUMN", "Each row stands for this many samples.")
     ] = None
@@ -67,18 +69,64 @@ class Shared:
         float | None,
         _option(_DATA, "STEP", "Values were rounded to STEP; 0 means exact. Default: detect."),
     ] = None
+    censored: Annotated[
+        str | None,
+        _option(_RANGES, "COLUMN", "Where it is 1, true or yes, the value is a lower limit."),
+    ] = None
+    event: Annotated[
+        str | None,
+        _option(_RANGES, "COLUMN", "Where it is 0, false or no, the value is a lower limit."),
+    ] = None
+    upper: Annotated[
+        str | None, _option(_RANGES, "COLUMN", "Each row lies between its value and this one.")
+    ] = None
+    cumulative: Annotated[
+        bool,
+        _option(_RANGES, FLAG, "Each count is of all values up to the row's.", "--cumulative"),
+    ] = False
+    sheet: Annotated[str | None, _option(_FILE, "NAME", "The sheet of a workbook.")] = None
     delimiter: Annotated[
         str | None, _option(_FILE, "TEXT", "One character, tab, or whitespace.")
     ] = None
-    decimal_comma: Annotated[bool, _option(_FILE, FLAG, "Read 1,5 as 1.5.", "--decimal-comma")] = (
-        False
-    )
+    decimal_comma: Annotated[
+        bool | None,
+        _option(_FILE, FLAG, "Read 1,500 as 1.5, or as 1500.", "--decimal-comma/--decimal-point"),
+    ] = None
     skip: Annotated[int | None, _option(_FILE, "N", "Skip this many lines first.")] = None
     encoding: Annotated[str | None, _option(_FILE, "NAME", "Such as utf-16 or cp1252.")] = None
     header: Annotated[
         bool | None,
         _option(_FILE, FLAG, "Whether the first row names the columns.", "--header/--no-header"),
     ] = None
+
+    def table_options(self, column: str | None = None) -> "TableOptions":
+        from scheffe_cli.io.table import TableOptions
+
+        return TableOptions(column, **{name: getattr(self, name) for name in _fields(Reading)})
+
+
+@dataclass(frozen=True)
+class _Samples:
+    samples: Annotated[
+        list[Path] | None,
+        Argument(
+            metavar="SAMPLES...",
+            help="CSV, Parquet, JSON or .xlsx files, read as one; - or nothing for standard input.",
+            show_default=False,
+            readable=False,
+        ),
+    ] = None
+    column: Annotated[
+        str | None,
+        _option(_DATA, "COLUMN", "The column: its name, or its number from 1.", "--column", "-c"),
+    ] = None
+
+
+@dataclass(frozen=True)
+class Shared(Reading, _Samples):
+    """Each field becomes an argument or option of every command that judges one column."""
+
+    independent: Independent = False
     json: Json = False
     save: Annotated[Path | None, _option(_OUTPUT, "FILE", "Write the winner as a spec.")] = None
     plot: Annotated[
@@ -94,30 +142,60 @@ class Shared:
     delta: Delta = 0.05
     seed: Seed = 0
     max_tv: Annotated[
-        float | None, _option(_GATES, "T", "Exit 1 if the winner is shown to be farther than T.")
+        float | None,
+        _option(
+            _GATES,
+            "T",
+            "Exit 1 if the winner is shown to be farther than T; with 0, to differ at all.",
+        ),
     ] = None
+    skip_missing: Annotated[
+        bool,
+        _option(
+            _GATES,
+            FLAG,
+            "Let --max-tv ignore missing values, which otherwise count against every candidate.",
+            "--skip-missing",
+        ),
+    ] = False
     expect: Annotated[
         str | None, _option(_GATES, "NAME", "Exit 1 if a rival clearly beats this candidate.")
     ] = None
 
 
-def reads_samples(command: Callable[..., "Plan"]) -> Callable[..., None]:
-    """Turn a function from its own options to a plan into a whole command."""
-    own = inspect.signature(command).parameters
-    shared = inspect.signature(Shared).parameters
+def _fields(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(function).parameters
+
+
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of each parameter that is a dataclass, in place of that parameter."""
+    own = _fields(command)
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
 
     @wraps(command)
-    def whole(context: Context, **given: Any) -> None:
-        from scheffe_cli.cli.execute import execute
+    def whole(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field: given.pop(field) for field in _fields(group)})
+        command(**given)
 
-        options = Shared(**{name: given.pop(name) for name in shared})
-        execute(context, lambda: command(**given), options, given.get("spec"))
+    shown = [_fields(groups[name]).values() if name in groups else [own[name]] for name in own]
+    return signed(whole, chain.from_iterable(shown))
 
-    context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=Context)
-    parameters = [p.replace(kind=context.kind) for p in (context, *own.values(), *shared.values())]
-    whole.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    whole.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return whole
+
+def signed(
+    function: Callable[..., None], parameters: Iterable[inspect.Parameter]
+) -> Callable[..., None]:
+    """The function with these parameters, which is where Typer looks for its options."""
+    keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
+    function.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in keywords}
+    return function
+
+
+def reads_samples(command: Callable[..., "Plan"]) -> Callable[..., None]:
+    from scheffe_cli.cli.command import reads_samples
+
+    return reads_samples(command)
 
 
 def numbers(text: str | None, option: str) -> list[float]:

@@ -2,23 +2,26 @@
 
 import math
 import re
-from collections.abc import Mapping
+import unicodedata
 from typing import Literal
 
-from scheffe_cli import limits
+from scheffe_cli.io.notation import Meaning, notation_of
 
 Kind = Literal["numbers", "either"] | frozenset[str]
 """What a column holds: numbers, whichever of the two it mostly holds, or a spec's labels."""
 
 MISSING_LABELS = frozenset({"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "\\n"})
 # These are real answers among labels, but can only be gaps among numbers.
-MISSING_NUMBERS = MISSING_LABELS | {"none", "-", "--", "–", "—", "?", "."}
+MISSING_NUMBERS = MISSING_LABELS | {"none", "nat", "-", "--", "–", "—", "?", "."}
+EXACT_INTEGERS = 2**53
+"""Floats keep whole numbers apart below this."""
 
 _NUMBER = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,.'’_\s]\d{3})+([.,]\d+)?")
-# A digit before any letter ($5, 12 ms, but not 1st or 4xx), or a number in a later aligned column.
-_MEANT_AS_NUMBER = re.compile(r"^[\W_]*\d(?!\d*(st|nd|rd|th|xx)\b)|\s\s-?\d|\s-?\d+[.,]\d+$")
+# A digit before any letter (1.2.3, but not 1st, 4xx or 18-24), or a number in a later column.
+_MEANT_AS_NUMBER = re.compile(
+    r"^[\W_]*\d(?!\d*(st|nd|rd|th|xx)\b|[\d.]*\s*(-|–|to)\s*[\d.]+\D*$)|\s\s-?\d|\s-?\d+[.,]\d+$"
+)
 
 
 def quoted(text: str) -> str:
@@ -27,7 +30,7 @@ def quoted(text: str) -> str:
 
 
 def number(text: str) -> float | None:
-    """The finite number that the text spells with a decimal point, if any."""
+    """The finite number that the text spells plainly, with a decimal point, if any."""
     if not _NUMBER.fullmatch(text):
         return None
     value = float(text.replace("−", "-"))
@@ -35,54 +38,32 @@ def number(text: str) -> float | None:
 
 
 def is_number(text: str) -> bool:
-    """Whether the text is a number with either decimal mark."""
-    return number(text.replace(",", ".")) is not None
-
-
-def is_meant_as_number(text: str) -> bool:
-    """Whether the text is a number in any form, even one that we do not read."""
-    return bool(_MEANT_AS_NUMBER.search(text) or _INFINITY.fullmatch(text))
+    """Whether the text is a number in any notation that we read."""
+    return notation_of(text) is not None
 
 
 def is_missing_number(text: str) -> bool:
     return text.lower() in MISSING_NUMBERS
 
 
-def is_missing_label(text: str, kind: Kind) -> bool:
-    return text.lower() in MISSING_LABELS and not (isinstance(kind, frozenset) and text in kind)
+def is_word(text: str) -> bool:
+    has_letters = any(map(str.isalpha, text))
+    return has_letters and not is_number(text) and other_meaning(text) == Meaning.WORD
 
 
-def holds_labels(kind: Kind, numbers: float, texts: Mapping[str, int]) -> bool:
-    """Whether a column holds labels, given how many draws are numbers and what the rest say."""
-    if isinstance(kind, frozenset) or kind == "numbers":
-        return kind != "numbers"
-    lead = -numbers
-    for text, count in texts.items():
-        if not is_missing_number(text):
-            lead += -count if is_meant_as_number(text) else count
-    return lead > 0
+def other_meaning(text: str) -> Meaning:
+    """What a text that is no number means."""
+    if is_missing_number(text):
+        return Meaning.MISSING
+    if _INFINITY.fullmatch(text):
+        return Meaning.INFINITE
+    return Meaning.MALFORMED if _MEANT_AS_NUMBER.search(text) else Meaning.WORD
 
 
-def number_fault(text: str, decimal_comma: bool = False) -> str:
-    """Why a cell cannot be read as a number, and the remedy."""
-    fault = f"{quoted(text)} is not a number"
-    if _INFINITY.fullmatch(text) or (_NUMBER.fullmatch(text) and number(text) is None):
-        return f"{quoted(text)} is not finite. Remove it, or write NA to skip it."
-    if decimal_comma and "." in text:
-        return f"{fault} with a decimal comma. Use one decimal mark and no thousands separators."
-    if is_number(text):
-        return f"{fault}. For decimal commas use --decimal-comma; remove any thousands separators."
-    if _THOUSANDS.fullmatch(text):
-        return f"{fault}. Save the numbers without thousands separators."
-    if len(words := text.split()) > 1 and any(map(is_number, words)):
-        return f"{fault}. Remove any units; for aligned columns use --delimiter whitespace."
-    if is_meant_as_number(text):
-        return f"{fault}. Save plain numbers, without units, currency signs or date formats."
-    return f"{fault}. Correct it, or write NA to skip it."
-
-
-def count_fault(text: str) -> str:
-    return (
-        f"the count {quoted(text)} is not a whole number from 0 to {limits.TOTAL_COUNT:,}. "
-        "--counts takes how many samples each row stands for."
-    )
+def label(text: str, kind: Kind) -> str | None:
+    """The label in a cell, the same for all texts that look the same; None if it is missing."""
+    if isinstance(kind, frozenset) and text in kind:
+        return text
+    if text.lower() in MISSING_LABELS:
+        return None
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")

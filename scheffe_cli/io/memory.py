@@ -1,22 +1,35 @@
 """Samples from lists, arrays and Series."""
 
 import math
-from collections import Counter
+from collections.abc import Iterable
+from datetime import timedelta
 from decimal import Decimal
-from numbers import Real
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from scheffe_cli import limits
-from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.data.step_detection import check_resolution
 from scheffe_cli.errors import InputError
-from scheffe_cli.io import cells
-from scheffe_cli.io.cells import Kind
-from scheffe_cli.io.tally import in_order, labelled_sample, numeric_sample
+from scheffe_cli.io.cells import EXACT_INTEGERS, Kind
+from scheffe_cli.io.censoring import check_options
+from scheffe_cli.io.column import Column, NeedsTextsError, sample_of
+from scheffe_cli.io.rows import Entries, RowError, Rows
+from scheffe_cli.io.tally import check_size
+from scheffe_cli.io.texts import Texts
+
+
+class DataKeywords(TypedDict, total=False):
+    """The keywords of `sample_from` that users give. Each array has an item for each value."""
+
+    counts: ArrayLike | None
+    resolution: float | None
+    censored: ArrayLike | None
+    event: ArrayLike | None
+    upper: ArrayLike | None
+    cumulative: bool
 
 
 def sample_from(
@@ -24,26 +37,41 @@ def sample_from(
     counts: ArrayLike | None = None,
     resolution: float | None = None,
     kind: Kind = "either",
+    *,
+    censored: ArrayLike | None = None,
+    event: ArrayLike | None = None,
+    upper: ArrayLike | None = None,
+    cumulative: bool = False,
 ) -> Sample:
     """The sample that a file with these values would give."""
     check_resolution(resolution)
-    name = getattr(data, "name", None)
-    column = None if name is None else str(name)
+    given = {"counts": counts, "censored": censored, "event": event, "upper": upper}
+    arrays = {part: _one_column(each, part) for part, each in given.items() if each is not None}
+    check_options({*arrays, *["cumulative"] * bool(cumulative)})
     items = _one_column(data, "data")
-    weights = np.ones(len(items), np.int64) if counts is None else _counts(counts, len(items))
-    values = _numbers(items)
-    is_number = np.isfinite(values)
-    n = int(is_number.sum()) if counts is None else sum(weights[is_number].tolist())
-    others = _texts(items[~is_number], weights[~is_number])
-    if cells.holds_labels(kind, n, others):
-        return labelled_sample(others + _texts(items[is_number], weights[is_number]), kind, column)
-    for text in others:
-        if not cells.is_missing_number(text):
-            index = next(i for i in np.flatnonzero(~is_number) if _text(items[i]) == text)
-            raise InputError(f"data[{index}]: {cells.number_fault(text)}")
-    drawn = is_number & (weights > 0)
-    run = in_order(values[drawn], None if counts is None else weights[drawn])
-    return numeric_sample([run], n, others.total(), column, resolution)
+    for part, array in arrays.items():
+        if len(array) != len(items):
+            found = f"{len(array)} counts" if part == "counts" else f"{len(array)} in {part}"
+            raise InputError(f"There are {len(items)} values but {found}. Give one for each.")
+    check_size(len(items), 0)
+    name = getattr(data, "name", None)
+    column = Column(
+        None if name is None else str(name),
+        kind,
+        resolution,
+        cumulative,
+        storage=items.dtype.name if items.dtype.name in ("float16", "float32") else None,
+        unit="s" if items.dtype.kind == "m" else None,
+    )
+    others = {part: _entries(array) for part, array in arrays.items()}
+    try:
+        try:
+            return sample_of([Rows({"data": _entries(items), **others})], column)
+        except NeedsTextsError:
+            typed = _with_texts(np.full(len(items), np.nan), slice(None), items.tolist())
+            return sample_of([Rows({"data": typed, **others})], column)
+    except RowError as error:
+        raise InputError(f"{error.part}[{error.row}]: {error}") from None
 
 
 def _one_column(data: ArrayLike, name: str) -> NDArray[Any]:
@@ -51,56 +79,63 @@ def _one_column(data: ArrayLike, name: str) -> NDArray[Any]:
         items = np.asarray(data)
     except ValueError:
         raise InputError(f"{name} has rows of different lengths. Pass one column.") from None
-    if items.dtype.kind == "U" and not isinstance(data, np.ndarray):
-        items = np.asarray(data, dtype=object)  # Keeps a NaN among labels from becoming "nan".
+    # numpy makes a NaN among labels into "nan", and long whole numbers beside a NaN into floats.
+    was_converted = getattr(getattr(data, "dtype", None), "kind", None) != items.dtype.kind
+    is_long = was_converted and items.dtype.kind == "f" and (abs(items) >= EXACT_INTEGERS).any()
+    if is_long or (was_converted and items.dtype.kind == "U"):
+        items = np.asarray(data, dtype=object)
     if items.ndim == 2 and items.shape[1] == 1:
         items = items[:, 0]
     if items.ndim != 1:
         found = f"shape {items.shape}" if items.ndim else f"a {type(data).__name__}"
         raise InputError(f"{name} must be one column (a list, array or Series), not {found}.")
-    if items.dtype.kind in "mM":
-        raise InputError(f"{name} holds dates or durations. Convert them to numbers, in one unit.")
-    if isinstance(data, np.ma.MaskedArray):
-        filler = np.array(np.nan if items.dtype.kind in "biuf" else None)
-        return np.where(np.ma.getmaskarray(data).ravel(), filler, items)
+    if items.dtype.kind == "O" and any(isinstance(item, timedelta) for item in items[:100]):
+        items = _durations(items, name)
+    if items.dtype.kind == "M" or items.dtype.name in ("timedelta64[Y]", "timedelta64[M]"):
+        raise InputError(f"{name} holds dates or months. Convert them to numbers or durations.")
+    if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
+        items = items.astype(items.dtype if items.dtype.kind in "fm" else object)
+        items[np.ma.getmaskarray(data).ravel()] = None
     return items
 
 
-def _numbers(items: NDArray[Any]) -> Floats:
-    """Each item as a float; NaN where it is no number."""
+def _durations(items: NDArray[Any], name: str) -> NDArray[Any]:
+    if not all(isinstance(item, timedelta) or _text(item) in ("", "NaT") for item in items):
+        raise InputError(f"{name} mixes durations with other values. Give them all in one form.")
+    return np.array([item if isinstance(item, timedelta) else None for item in items], "m8[us]")
+
+
+def _entries(items: NDArray[Any]) -> Entries:
+    """Infinities and whole numbers too long for a float go as texts, as they do in a file."""
+    if items.dtype.kind == "m":
+        return Entries(items / np.timedelta64(1, "s"))
     if items.dtype.kind in "biuf":
-        return items.astype(np.float64, copy=False)
-    return np.array([_number(item) for item in items.tolist()], dtype=np.float64)
+        plain = items.astype(np.float64)
+        is_text = np.isinf(plain) if items.dtype.kind == "f" else abs(plain) >= EXACT_INTEGERS
+    else:
+        plain = np.array([_plain(item) for item in items.tolist()], dtype=np.float64)
+        is_text = ~np.isfinite(plain)
+    return _with_texts(plain, is_text, items[is_text].tolist()) if is_text.any() else Entries(plain)
 
 
-def _number(item: object) -> float | None:
-    if isinstance(item, Real | Decimal) and not isinstance(item, int):
-        return float(item)
-    return float(item) if isinstance(item, bool) else cells.number(_text(item))
+def _with_texts(plain: NDArray[Any], where: Any, items: Iterable[object]) -> Entries:
+    places: dict[str, int] = {}
+    codes = np.full(len(plain), -1, np.int32)
+    codes[where] = [places.setdefault(_text(item), len(places)) for item in items]
+    plain[where] = np.nan
+    return Entries(plain, codes, Texts(list(places)))
+
+
+def _plain(item: object) -> float:
+    if isinstance(item, str) or not isinstance(item, Real | Decimal | np.bool_):
+        return math.nan
+    is_long = isinstance(item, Integral) and abs(int(item)) >= EXACT_INTEGERS
+    return math.nan if is_long else float(item)
 
 
 def _text(item: object) -> str:
     """The item as a file would hold it. pandas.NA prints as a marker of missing values."""
     if isinstance(item, bytes):
-        return item.decode(errors="backslashreplace").strip()
+        return item.decode(errors="backslashreplace")
     is_gap = item is None or (isinstance(item, float) and math.isnan(item))
-    return "" if is_gap else str(item).strip()
-
-
-def _texts(items: NDArray[Any], weights: Ints) -> Counter[str]:
-    texts: Counter[str] = Counter()
-    for item, weight in zip(items.tolist(), weights.tolist(), strict=True):
-        texts[_text(item)] += weight
-    return texts
-
-
-def _counts(counts: ArrayLike, length: int) -> Ints:
-    items = _one_column(counts, "counts")
-    if len(items) != length:
-        raise InputError(f"There are {length} values but {len(items)} counts. Give one for each.")
-    weights = _numbers(items)
-    valid = (weights >= 0) & (weights <= limits.TOTAL_COUNT) & (weights == np.floor(weights))
-    if not valid.all():
-        index = int(valid.argmin())
-        raise InputError(f"counts[{index}]: {cells.count_fault(_text(items[index]))}")
-    return weights.astype(np.int64)
+    return "" if is_gap else str(item)

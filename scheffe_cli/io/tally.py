@@ -1,16 +1,14 @@
 """Draws, from a file or from memory, counted into a Sample."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from scheffe_cli import limits
 from scheffe_cli.arrays import Floats, Ints
-from scheffe_cli.data.prepare import with_cells
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import Kind, is_missing_label
 
 DISTINCT_VALUES = 12_000_000
 """With more distinct values than this, only evenly spaced order statistics are kept."""
@@ -36,16 +34,13 @@ def in_order(values: Floats, counts: Ints | None) -> Run:
     return values[order], counts[order]
 
 
-def numeric_sample(
-    runs: Iterable[Run], n: int, missing: int, column: str | None, resolution: float | None
-) -> Sample:
-    """The sample of n draws that arrive in ascending order, a run at a time."""
-    _check_size(n, missing)
+def tallied(runs: Iterable[Run], n: int) -> tuple[Sample, bool]:
+    """The sample of n draws that arrive in ascending order, and whether any of them were equal."""
     stride = -(-n // ORDER_STATISTICS)
     pieces: list[_Piece] = []
     distinct, seen, last, thinned = 0, 0, np.nan, 0
     for run in runs:
-        piece = _counted(*run, seen)
+        piece = counted(*run, seen)
         distinct += len(piece.values) - int(piece.values[0] == last)
         seen, last = int(piece.cumulative[-1]), piece.values[-1]
         pieces.append(piece)
@@ -55,37 +50,28 @@ def numeric_sample(
     values, cumulative = _joined(pieces)
     values += 0.0  # Makes -0.0 into 0.0.
     rank_error = (stride - 1) / n if thinned else 0.0
-    sample = Sample(values, cumulative, column=column, missing=missing, rank_error=rank_error)
-    return with_cells(sample, resolution, ties=distinct < n)
+    return Sample(values, cumulative, rank_error=rank_error), distinct < n
 
 
-def labelled_sample(texts: Mapping[str, int], kind: Kind, column: str | None) -> Sample:
-    """The sample in which each text was seen so many times."""
-    labels = sorted(text for text, n in texts.items() if n and not is_missing_label(text, kind))
-    counts = [texts[label] for label in labels]
-    missing = sum(texts.values()) - sum(counts)
-    _check_size(sum(counts), missing)
-    if len(labels) > limits.LABELS:
-        raise InputError(too_many_labels())
-    codes = np.arange(len(labels), dtype=np.float64)
-    cumulative = np.cumsum([0, *counts], dtype=np.int64)
-    return Sample(codes, cumulative, labels=tuple(labels), column=column, missing=missing)
+class NoSamples(InputError):  # noqa: N818
+    """There are no rows, or every one of them is missing."""
+
+    def __init__(self, message: str, missing: int = 0) -> None:
+        super().__init__(message)
+        self.missing = missing
 
 
-def too_many_labels() -> str:
-    return f"There are more than {limits.LABELS:,} different labels. Check --column."
-
-
-def _check_size(n: int, missing: int) -> None:
+def check_size(n: int, missing: int) -> None:
     if n > limits.TOTAL_COUNT:
         raise InputError(f"The counts sum to {n:,}, past the limit of {limits.TOTAL_COUNT:,}.")
     if n == 0 and missing:
-        raise InputError(f"There are no samples: every value is blank or NA ({missing:,} in all).")
+        reason = f"There are no samples: every value is blank or NA ({missing:,} in all)."
+        raise NoSamples(reason, missing)
     if n == 0:
-        raise InputError("There are no samples. Give at least one value, with a count above 0.")
+        raise NoSamples("There are no samples. Give at least one value, with a count above 0.")
 
 
-def _counted(values: Floats, counts: Ints | None, seen: int) -> _Piece:
+def counted(values: Floats, counts: Ints | None, seen: int = 0) -> _Piece:
     is_new = np.ones(len(values) + 1, dtype=bool)
     np.not_equal(values[1:], values[:-1], out=is_new[1:-1])
     cumulative = np.flatnonzero(is_new) if counts is None else np.append(0, counts.cumsum())[is_new]
@@ -101,7 +87,7 @@ def _order_statistics(piece: _Piece, stride: int, n: int) -> _Piece:
         ranks = np.append(ranks, n)
     previous = (low - 1) // stride * stride + 1 if low else 0
     values = piece.values[piece.cumulative.searchsorted(ranks) - 1]
-    return _counted(values, np.diff(ranks, prepend=previous), previous)
+    return counted(values, np.diff(ranks, prepend=previous), previous)
 
 
 def _joined(pieces: list[_Piece]) -> _Piece:

@@ -13,10 +13,9 @@ import pytest
 from scheffe_cli import progress
 from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.errors import InputError
-from scheffe_cli.io import tally
+from scheffe_cli.io import sorting, tally
 from scheffe_cli.io.memory import sample_from
-from scheffe_cli.io.table import TableOptions, read_table
-from scheffe_cli.io.table import cells as table_cells
+from scheffe_cli.io.table import TableOptions, fetching, read_table
 from scheffe_cli.io.table.database import connected, run
 
 
@@ -34,9 +33,11 @@ def piped(monkeypatch):
 def little_memory(monkeypatch):
     monkeypatch.setattr(tally, "DISTINCT_VALUES", 1000)
     monkeypatch.setattr(tally, "ORDER_STATISTICS", 300)
-    monkeypatch.setattr(table_cells, "ROWS_SORTED_IN_MEMORY", 1000)
-    monkeypatch.setattr(table_cells, "ROWS_IN_A_RUN", 701)
-    monkeypatch.setattr(table_cells, "ROWS_FETCHED", 500)
+    monkeypatch.setattr(fetching, "ROWS_IN_MEMORY", 1000)
+    monkeypatch.setattr(fetching, "ROWS_IN_A_LOT", 701)
+    monkeypatch.setattr(fetching, "ROWS_FETCHED", 500)
+    monkeypatch.setattr(sorting, "ROWS_MERGED", 600)
+    monkeypatch.setattr(sorting, "MARK_EVERY", 20)
 
 
 def contents(sample):

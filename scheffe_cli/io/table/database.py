@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from scheffe_cli.errors import InputError
 from scheffe_cli.progress import advance
 
 Database = duckdb.DuckDBPyConnection
@@ -34,6 +35,28 @@ def connected(scratch: Path) -> Iterator[Database]:
         database.close()
 
 
+@contextmanager
+def failures_explained() -> Iterator[None]:
+    """Say plainly when the machine, and not the data, stops a read."""
+    try:
+        yield
+    except (MemoryError, duckdb.OutOfMemoryException):
+        raise InputError(
+            "There is not enough memory, or room in the temporary folder, to read this. "
+            "Free some, or set TMPDIR to use another folder."
+        ) from None
+    except (OSError, duckdb.IOException) as error:
+        raise InputError(
+            f"Reading failed: {getattr(error, 'strerror', None) or 'out of disk space'}. It needs "
+            "room for a copy of the data in the temporary folder; set TMPDIR to use another."
+        ) from None
+    except (RuntimeError, duckdb.InterruptException) as error:
+        # This is how duckdb passes on a Ctrl-C that arrives during a query.
+        if "interrupted" in str(error).lower():
+            raise KeyboardInterrupt from None
+        raise
+
+
 def run(database: Database, task: str, query: str) -> None:
     """Run a query that may be long. This thread stays free to report progress and take Ctrl-C."""
     with ThreadPoolExecutor(1) as pool:
@@ -50,12 +73,6 @@ def run(database: Database, task: str, query: str) -> None:
 
 def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
-
-
-def duckdb_can_name(path: Path) -> bool:
-    """Its paths must be Unicode, and its patterns take a backslash for a separator."""
-    name = path.absolute().as_posix()
-    return name.isprintable() and "\\" not in name
 
 
 def file_literal(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""Where a text table starts and whether it has a header, and which columns are meant.
+"""Where a text table starts, how its rows are split, and which columns are meant.
 
 duckdb's own guesses drop rows and split decimal commas without a word, so it is told everything.
 A wrong answer here shows up as a ragged row or a bad cell; where it would not, we ask.
@@ -6,68 +6,80 @@ A wrong answer here shows up as a ragged row or a bad cell; where it would not, 
 
 import csv
 import re
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import (
-    Kind,
-    holds_labels,
-    is_meant_as_number,
-    is_missing_number,
-    is_number,
-    quoted,
-)
+from scheffe_cli.io.cells import is_number, quoted
 from scheffe_cli.io.table.columns import Columns, choose_columns, is_position, named
-from scheffe_cli.io.table.options import TableOptions
-from scheffe_cli.io.table.source import records
+from scheffe_cli.io.table.header import Rows, heads_numbers, is_header, units_in
+from scheffe_cli.io.table.lines import records
+from scheffe_cli.io.table.options import UNSPLIT, Request, TableOptions
+from scheffe_cli.io.table.scan import HEAD_ROWS
 
 # In order of preference: commas are often found inside cells, and tabs hardly ever.
 DELIMITERS = "\t;,|"
 _QUOTED = re.compile(r'"[^"]*"')
 _TITLE_LINES = 1000
-_ROWS_LOOKED_AT = 300
+_UNNAMED_TITLE_LINES = 20
 _LINE_LOOKED_AT = 20_000
-_GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
-
-Rows = list[list[str]]
+_PAIR_OR_THOUSANDS = re.compile(r"\d{1,3} \d{3}(\.\d+)?")
 
 
 @dataclass(frozen=True)
 class Layout:
     delimiter: str
-    width: int
     lines_above: int
     """How many lines, after --skip, come before the first row of data."""
+    names: list[str | None]
     columns: Columns
-    name: str | None
-    decimal_comma: bool
+    rows: Rows
+    """The first rows of data."""
+    has_units_row: bool
+    units: dict[int, str]
 
 
-def find_layout(lines: list[str], options: TableOptions, kind: Kind) -> Layout:
-    start, delimiter = _named_header(lines, options) or _first_row(lines, options, kind)
-    first, *below = _rows(lines[start:], delimiter, _ROWS_LOOKED_AT)
+def find_layout(lines: list[str], request: Request) -> Layout:
+    options = request.options
+    start, delimiter = _named_header(lines, request) or _first_row(lines, request)
+    if options.separator is None and _is_lone_column(lines[start:], delimiter):
+        delimiter = UNSPLIT
+    first, *below = _rows(lines[start:], delimiter, HEAD_ROWS)
     below = [row for row in below if len(row) >= len(first)]
     unused = [i for i, cell in enumerate(first) if not cell and not any(row[i] for row in below)]
-    columns = choose_columns(first, options, unused, _hint(lines[start].strip(), first))
+    columns = choose_columns(first, request, unused, _hint(lines[start].strip(), first))
     header = options.header
     if header is None:
-        by_name = any(not is_position(choice, len(first)) for choice in _choices(options))
-        header = by_name or _is_header(first, below, columns, kind)
-    if header:
-        start += next(records(lines[start:], delimiter))[0]
-    cells = [row[columns.values] for row in (below if header else [first, *below])]
-    decimal_comma = options.decimal_comma or (
-        delimiter == ";" and not isinstance(kind, frozenset) and _has_decimal_commas(cells, options)
-    )
-    name = (first[columns.values] or None) if header else None
-    return Layout(delimiter, len(first), start, columns, name, decimal_comma)
+        by_name = any(not is_position(choice, len(first)) for choice in request.choices)
+        header = by_name or is_header(first, below, columns, request.kind)
+    if delimiter == UNSPLIT and options.decimal_comma is None:
+        _check_not_pairs([row[0] for row in below])
+    if not header:
+        return Layout(delimiter, start, [None] * len(first), columns, [first, *below], False, {})
+    units = units_in(below[0][: len(first)], below[1:]) if below else None
+    filled = (line for line, row in records(lines[start:], delimiter) if any(map(str.strip, row)))
+    start += next(islice(filled, units is not None, None), 1)
+    names = [name or None for name in first]
+    rows = below[units is not None :]
+    return Layout(delimiter, start, names, columns, rows, units is not None, units or {})
 
 
-def _choices(options: TableOptions) -> list[str]:
-    return [each for each in (options.column, options.counts, options.by) if each is not None]
+def _is_lone_column(lines: list[str], delimiter: str) -> bool:
+    """Whether the delimiter is only a character in some cells, as in `a;` or `403,96`."""
+    first, *below = (row for _, row in islice(records(lines, delimiter), HEAD_ROWS))
+    if any(map(str.strip, first[1:])) or (below and all(row[1:] == [""] for row in below)):
+        return False
+    split = [delimiter.join(row).strip() for row in below if any(row[1:])]
+    return 2 * len(split) <= len(below) or all(map(is_number, split))
+
+
+def _check_not_pairs(cells: list[str]) -> None:
+    if cells and all(map(_PAIR_OR_THOUSANDS.fullmatch, cells)):
+        raise InputError(
+            f"{quoted(cells[0])} may be one number or two. Say which with --decimal-point or "
+            "--delimiter whitespace."
+        )
 
 
 def _rows(lines: list[str], delimiter: str, count: int) -> Rows:
@@ -80,7 +92,8 @@ def _delimiter(lines: list[str], options: TableOptions) -> str:
     if options.separator is not None:
         return options.separator
     is_lone_number = "," not in lines[0] or is_number(lines[0].strip())
-    marks = DELIMITERS.replace(",", "") if options.decimal_comma and is_lone_number else DELIMITERS
+    is_told = options.decimal_comma is not None
+    marks = DELIMITERS.replace(",", "") if is_told and is_lone_number else DELIMITERS
     sniffer = csv.Sniffer()
     sniffer.preferred = list(marks)
     # Marks inside quotes split nothing.
@@ -92,20 +105,42 @@ def _delimiter(lines: list[str], options: TableOptions) -> str:
     return next((mark for mark in marks if mark in "".join(rows[:5])), "," if "," in marks else ";")
 
 
-def _first_row(lines: list[str], options: TableOptions, kind: Kind) -> tuple[int, str]:
+def _first_row(lines: list[str], request: Request) -> tuple[int, str]:
     """The first line that is neither blank nor a comment. A bare # may start an id or a label."""
+    options, kind = request.options, request.kind
     for start, line in enumerate(lines):
         text = line.strip()
         is_comment = re.match(r"#+(\s|$)", text) and not options.header
         is_label = isinstance(kind, frozenset) and text in kind
         if is_label or (text.strip(DELIMITERS + " ") and not is_comment):
-            return start, _delimiter(lines[start:], options)
+            titled = None if options.header is False else _below_titles(lines, start, options)
+            return titled or (start, _delimiter(lines[start:], options))
     raise InputError("There are no samples: the input is empty, or starts with only comments.")
 
 
-def _named_header(lines: list[str], options: TableOptions) -> tuple[int, str] | None:
+def _below_titles(lines: list[str], top: int, options: TableOptions) -> tuple[int, str] | None:
+    """A row of names above numbers that is fuller than any line before it."""
+    for start in range(top, min(top + _UNNAMED_TITLE_LINES, len(lines))):
+        if not lines[start].strip(DELIMITERS + " \n"):
+            continue
+        delimiter = _delimiter(lines[start:], options)
+        header, *below = _rows(lines[start:], delimiter, 20)
+        if not below or any(len(row) != len(header) for row in below):
+            continue
+        filled = [sum(map(bool, row)) for row in (header, *below)]
+        # An index may lack a name.
+        is_full = filled[0] + (not header[0]) >= max(filled)
+        if is_full and not any(map(is_number, header)) and heads_numbers(header, below):
+            titles = _rows(lines[top:start], delimiter, _UNNAMED_TITLE_LINES)
+            is_fuller = all(sum(map(bool, row)) < filled[0] for row in titles)
+            return (start, delimiter) if is_fuller and len(header) > 1 else None
+    return None
+
+
+def _named_header(lines: list[str], request: Request) -> tuple[int, str] | None:
     """The line that holds a column named in the options, below any titles and comments."""
-    names = [choice for choice in _choices(options) if not choice.isdecimal()]
+    options = request.options
+    names = [choice for choice in request.choices if not choice.isdecimal()]
     if not names or options.header is False:
         return None
     word = max(re.findall(r"\w+", names[0].casefold()), key=len, default="")
@@ -136,69 +171,10 @@ def _is_data(titles: list[str], delimiter: str, row: list[str], below: Rows, col
     return len(row) > 1 or row[column] in cells or above[-1][column] in cells
 
 
-def _is_header(first: list[str], below: Rows, columns: Columns, kind: Kind) -> bool:
-    cell, cells = first[columns.values], [row[columns.values] for row in below]
-    if isinstance(kind, frozenset) and cell in kind:
-        return False
-    if columns.counts is not None and is_number(first[columns.counts]):
-        return False
-    heads_numbers = any(
-        _is_word(top) and _are_numbers([row[i] for row in below]) for i, top in enumerate(first)
-    )
-    if not _is_word(cell):
-        # pandas heads an index and unnamed columns with ",0,1".
-        from_pandas = len(first) > 1 and first == ["", *map(str, range(len(first) - 1))]
-        if cell and (heads_numbers or from_pandas):
-            raise _header_in_doubt(cell)
-        return heads_numbers
-    if heads_numbers or not holds_labels(kind, 0, Counter(cells)):
-        return True
-    if cell in cells:
-        return False
-    # A word that is seen once is a header, unless the labels below are often seen once too.
-    seen_once = sum(n == 1 and _is_word(text) for text, n in Counter(cells).items())
-    if kind == "either" and seen_once > len(cells) / 100:
-        raise _header_in_doubt(cell)
-    return True
-
-
-def _header_in_doubt(cell: str) -> InputError:
-    return InputError(
-        f"{quoted(cell)} in the first row may be a column's name or a sample. "
-        "Say which with --header or --no-header."
-    )
-
-
-def _is_word(cell: str) -> bool:
-    is_value = is_meant_as_number(cell) or is_missing_number(cell)
-    return not is_value and any(map(str.isalpha, cell))
-
-
-def _are_numbers(cells: list[str]) -> bool:
-    return any(map(is_number, cells)) and all(is_number(c) or is_missing_number(c) for c in cells)
-
-
-def _has_decimal_commas(cells: list[str], options: TableOptions) -> bool:
-    """For a table split by semicolons, where either mark is common."""
-    numbers = [cell for cell in cells if is_number(cell)]
-    marked = [cell for cell in numbers if "," in cell or "." in cell]
-    commas = any("," in cell for cell in marked)
-    may_be_thousands = 0 < len(marked) < len(numbers) and all(
-        map(_GROUPED_DIGITS.fullmatch, marked)
-    )
-    if may_be_thousands and (commas or options.delimiter is None):
-        remedy = "--decimal-comma" if commas else "--delimiter ';'"
-        raise InputError(
-            f"{quoted(marked[0])} may have a thousands separator. If so, save the numbers "
-            f"without them; if it is a decimal mark, use {remedy}."
-        )
-    return commas
-
-
 def _hint(line: str, first: list[str]) -> str:
     """Another reading of the first line, for when its columns are not the ones expected."""
     if len(first) > 1 and is_number(line):
-        return f" If {quoted(line)} is one number, use --decimal-comma, or remove separators."
+        return f" If {quoted(line)} is one number, use --decimal-comma or --decimal-point."
     if len(first) == 1 and len(line.split()) > 1:
         return " For aligned columns use --delimiter whitespace; to pass a title, --skip N."
     return ""

@@ -1,64 +1,55 @@
-"""One read of a table, with every fault placed in its file."""
+"""The way in: a table, open for as long as its samples are being taken."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
 from scheffe_cli.io.cells import Kind
-from scheffe_cli.io.table.options import TableOptions
+from scheffe_cli.io.table.options import Request, TableOptions
+
+if TYPE_CHECKING:
+    from scheffe_cli.io.table.table import Table
+
+
+@contextmanager
+def open_table(
+    paths: Sequence[Path | None],
+    options: TableOptions,
+    columns: Sequence[str] | None = None,
+    kind: Kind = "either",
+) -> Iterator["Table"]:
+    """The files as one table, parsed in one pass. A path of None is standard input.
+
+    `columns` are names or numbers; none at all means every column, and None `options.column`.
+    A fault of a whole file is raised.
+    """
+    # Importing duckdb takes a tenth of a second, which the Python API should not pay.
+    from scheffe_cli.io.table.database import connected, failures_explained
+    from scheffe_cli.io.table.sources import Sources
+    from scheffe_cli.io.table.table import Table
+
+    options.check()
+    if columns is None and options.column is not None:
+        columns = [options.column]
+    request = Request(options, None if columns is None else tuple(columns), kind)
+    with ExitStack() as stack:
+        with failures_explained():
+            scratch = Path(stack.enter_context(TemporaryDirectory(prefix="scheffe-")))
+            database = stack.enter_context(connected(scratch))
+            table = Table(database, Sources(database, paths, scratch, request), request)
+        yield table
 
 
 def read_table(
     path: Path | None, options: TableOptions, kind: Kind
 ) -> dict[str | None, Sample | InputError]:
-    """The sample of each group in order of name, or {None: sample} without `by`.
-
-    A path of None is standard input. A fault of one group is returned in place of its sample;
-    any other fault is raised.
-    """
-    options.check()
-    try:
-        outcomes = _read(path, options, kind)
-    except InputError as error:
-        raise _placed(error, path) from None
+    """The sample or fault of each group of one column, or {None: sample} without `by`."""
+    with open_table([path], options, kind=kind) as table:
+        outcomes = dict(iter(table.groups(table.names[0])))
     if isinstance(fault := outcomes.get(None), InputError):
-        raise _placed(fault, path)
-    return {
-        name: _placed(outcome, path) if isinstance(outcome, InputError) else outcome
-        for name, outcome in outcomes.items()
-    }
-
-
-def _read(
-    path: Path | None, options: TableOptions, kind: Kind
-) -> dict[str | None, Sample | InputError]:
-    # Importing duckdb takes a tenth of a second, which --help should not pay.
-    import duckdb
-
-    from scheffe_cli.io.table.database import connected
-    from scheffe_cli.io.table.groups import samples_of
-    from scheffe_cli.io.table.scan import scan_of
-
-    try:
-        with TemporaryDirectory(prefix="scheffe-") as folder, connected(Path(folder)) as database:
-            scan = scan_of(database, path, Path(folder), options, kind)
-            return samples_of(database, scan, kind, options.resolution)
-    except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
-        reason = getattr(error, "strerror", None) or "out of memory or disk space"
-        raise InputError(
-            f"Reading failed: {reason}. It needs room for a copy of the data in the temporary "
-            "folder; set TMPDIR to use another."
-        ) from None
-    except (RuntimeError, duckdb.InterruptException) as error:
-        # This is how duckdb passes on a Ctrl-C that arrives during a query.
-        if "interrupted" in str(error).lower():
-            raise KeyboardInterrupt from None
-        raise
-
-
-def _placed(error: InputError, path: Path | None) -> InputError:
-    name = str(path) if len(str(path)) <= 200 else "..." + str(path)[-197:]
-    source = "standard input" if path is None else repr(name)
-    joint = ", " if str(error).startswith(("line ", "row ")) else ": "
-    return InputError(f"{source}{joint}{error}")
+        raise fault
+    return outcomes

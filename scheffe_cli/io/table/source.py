@@ -1,17 +1,13 @@
-"""A file or pipe, turned into something that duckdb can read safely and more than once.
+"""The bytes of a file or pipe, their format, and their text."""
 
-Text is copied to a scratch file as UTF-8. That gives pipes, gzip, encodings and line ends one
-road, and lets the line of a bad cell be found afterwards.
-"""
-
-import csv
 import gzip
 import io
 import re
+import shutil
 import sys
 import zlib
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -19,11 +15,13 @@ from typing import BinaryIO, cast
 
 from scheffe_cli.errors import InputError
 from scheffe_cli.io.cells import quoted
-from scheffe_cli.io.table.options import ALIGNED, TableOptions
-from scheffe_cli.progress import advance
+from scheffe_cli.io.table.options import TableOptions
 
-LONGEST_LINE = 2_000_000
-_BLOCK = 2**18
+_FORMAT_BYTES = 1024
+# More than a bracket is asked for, as a column may be headed [ms], or hold [0-5).
+_JSON = re.compile(
+    r"""\ufeff?\s*(\{\s*["}]|\[\s*([\[{"\]]|(-?[\d.]+([eE][-+]?\d+)?|null|NaN|true|false)\s*(,|]\s*$)))"""
+)
 
 
 @contextmanager
@@ -40,7 +38,12 @@ def opened(path: Path | None) -> Iterator[io.BufferedReader]:
         stream = _peekable(source, stack)
         if stream.peek(2).startswith(b"\x1f\x8b"):
             stream = _peekable(cast(BinaryIO, gzip.GzipFile(fileobj=stream)), stack)
-        yield stream
+        try:
+            yield stream
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise InputError(
+                "The gzip data are damaged or cut short. Make the file again."
+            ) from None
 
 
 def _peekable(source: BinaryIO, stack: ExitStack) -> io.BufferedReader:
@@ -49,91 +52,59 @@ def _peekable(source: BinaryIO, stack: ExitStack) -> io.BufferedReader:
     return stream
 
 
-@contextmanager
-def unpacking_explained() -> Iterator[None]:
-    try:
-        yield
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise InputError("The gzip data are damaged or cut short. Make the file again.") from None
+def seekable(stream: io.BufferedReader, path: Path | None, copy: Path) -> Path:
+    """A file with the stream's bytes. Some formats are read from the end, which pipes lack."""
+    if path is not None and is_file_itself(stream, path):
+        return path
+    with copy.open("wb") as target:
+        shutil.copyfileobj(stream, target)
+    return copy
 
 
-def is_parquet(stream: io.BufferedReader) -> bool:
+def is_file_itself(stream: io.BufferedReader, path: Path) -> bool:
+    """Whether duckdb finds the same bytes at the path."""
+    name = path.absolute().as_posix()
+    # Its paths must be Unicode, and its patterns take a backslash for a separator.
+    can_name = name.isprintable() and "\\" not in name
+    return can_name and path.is_file() and isinstance(stream.raw, io.BufferedReader)
+
+
+def format_of(stream: io.BufferedReader, options: TableOptions) -> str:
+    start = stream.peek(_FORMAT_BYTES)[:_FORMAT_BYTES]
     # The magic word is followed by a binary field, which tells it from a column named PAR1.
-    return re.match(rb"PAR1[\x00-\x08\x0e-\x1f]", stream.peek(5)) is not None
+    if re.match(rb"PAR1[\x00-\x08\x0e-\x1f]", start):
+        return "parquet"
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "workbook"
+    is_json = _JSON.match(start.decode(_encoding(options), errors="ignore"))
+    return "json" if is_json and options.delimiter is None else "text"
 
 
-def text_blocks(stream: io.BufferedReader, options: TableOptions) -> Generator[str, None, None]:
-    """The text after --skip, in blocks of whole lines that each end in a line feed."""
+def _encoding(options: TableOptions) -> str:
     encoding = options.encoding or "utf-8"
     try:
-        text = io.TextIOWrapper(stream, encoding)
+        io.TextIOWrapper(io.BytesIO(), encoding)
     except (LookupError, ValueError):
         raise InputError(
             f"--encoding {quoted(encoding)} is unknown. Try utf-8, utf-16 or cp1252."
         ) from None
+    return encoding
+
+
+@contextmanager
+def decoded(stream: io.BufferedReader, options: TableOptions) -> Iterator[io.TextIOWrapper]:
+    """The text after --skip, with line feeds for line ends."""
+    text = io.TextIOWrapper(stream, _encoding(options))
     try:
         deque(islice(text, min(options.skip or 0, sys.maxsize)), maxlen=0)
-        while block := text.read(_BLOCK):
-            rest = text.readline(LONGEST_LINE)
-            if "\0" in block:
-                raise UnicodeError
-            if len(rest) == LONGEST_LINE:
-                raise InputError(
-                    f"A line has over {LONGEST_LINE:,} characters. Put one row a line."
-                )
-            block = (block + rest).replace("\ufeff", "").removesuffix("\n") + "\n"
-            yield _single_spaced(block) if options.separator == ALIGNED else block
+        yield text
     except UnicodeError as error:
         near = ""
         if isinstance(error, UnicodeDecodeError):
             near = f", near {error.object[max(error.start - 12, 0) : error.start + 12]!r}"
         raise InputError(
-            f"This is not {encoding} text{near}. Name its encoding, such as --encoding cp1252 or "
-            "--encoding utf-16. Save a spreadsheet as CSV, and unpack any archive but gzip."
+            f"This is not {text.encoding} text{near}. Name its encoding, such as --encoding cp1252 "
+            "or --encoding utf-16. Unpack any archive but gzip."
         ) from None
     finally:
         text.detach()
-
-
-def _single_spaced(block: str) -> str:
-    block = block.replace("\t", " ")
-    while "  " in block:
-        block = block.replace("  ", " ")
-    return block.replace("\n ", "\n").replace(" \n", "\n").removeprefix(" ")
-
-
-def write_rows(blocks: Iterable[str], delimiter: str, target: Path, size: int | None) -> bool:
-    """Write the text, emptying each line that holds only spaces and delimiters.
-
-    Returns whether it is plain: free of whatever duckdb's own parsing of numbers gets wrong.
-    """
-    padding = f" \t{delimiter}"
-    blank_row = re.compile(f"\n[{re.escape(padding)}]+(?=\n)")
-    written, is_plain = 0, True
-    with target.open("wb") as file:
-        for block in blocks:
-            if any(mark in block for mark in padding):
-                block = blank_row.sub("\n", "\n" + block)[1:]
-            written += file.write(block.encode(errors="replace"))
-            advance("Reading", written, size if size and written <= size else None)
-            is_plain = is_plain and block.isascii() and "_" not in block
-            is_plain = is_plain and not ("+" in block and "+-" in block)
-    return is_plain
-
-
-def records(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The cells of each row that is not an empty line, with the count of lines up to its end."""
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    return ((reader.line_num, row) for row in reader if row)
-
-
-def lines_of(rows: Iterable[int], file: Path, delimiter: str) -> dict[int, int]:
-    """The line of each row, which duckdb numbers from 0 without blank lines or quoted breaks."""
-    lines, passed = {}, 0
-    with file.open(encoding="utf-8") as text:
-        remaining = records(text, delimiter)
-        for row in sorted(set(rows)):
-            lines[row], _ = next(islice(remaining, row - passed, None), (row + 1, None))
-            passed = row + 1
-    return lines
