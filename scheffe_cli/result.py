@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from scheffe_cli.bounds.theorems import Bounds
+from scheffe_cli.bounds.statements import Bounds, Judgement, Miss, Verdict
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.fitting.criteria import Criteria
 from scheffe_cli.fitting.outliers import Stray
 from scheffe_cli.scheffe_sets.sets import ScheffeSets
 from scheffe_cli.winner import Winner
-
-Verdict = Literal["good", "unsure", "close", "rough", "poor"]
 
 
 @dataclass(frozen=True)
@@ -41,17 +39,6 @@ class Match:
     second_mass: float
     observed: float
     winner: str | None
-
-
-@dataclass(frozen=True)
-class Miss:
-    """The interval, or the label, on which the winner is most wrong. None is an open end."""
-
-    low: float | None
-    high: float | None
-    expected: float
-    observed: float
-    label: str | None = None
 
 
 @dataclass(frozen=True)
@@ -89,7 +76,10 @@ class Result:
     """The first few rows of the table, rounded as the data were."""
     deciding_set: ScheffeSets | None = field(repr=False)
     """For two candidates: where the one listed first in the spec is the denser."""
+    effective_n: int
+    """How many independent draws the rows are worth. Below n, every bound is approximate."""
     verdict: Verdict | None = None
+    judgement: Judgement | None = None
     miss: Miss | None = None
     samples_to_settle: int | None = None
     """About how many samples would separate the winner from the first candidate tied with it."""

@@ -2,87 +2,117 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from math import ceil, log, sqrt
+from math import ceil, log
 
 import numpy as np
-from scipy import special
 
+from scheffe_cli import limits
 from scheffe_cli.arrays import Floats, floats
+from scheffe_cli.bounds.deviations import (
+    fixed_sets_allowance,
+    half_line_allowance,
+    unions_allowance,
+)
+from scheffe_cli.bounds.kuiper import interval_allowance
 
-# Shares of δ when there are several candidates, fixed before the data.
-_BEST_ROW, _ALL_SETS, _SUPPORTS, _EXCESS_SETS = 0.25, 0.2, 0.05, 0.1
+# The shares never change, so that no candidate's bound depends on its rivals. An allowance grows
+# only with the logarithm of 1 / share, and the events that find most faults get most.
+SHARES = {
+    # Events that speak of p alone, and so serve fitted candidates too.
+    "intervals": 0.32,
+    "half-lines": 0.22,
+    "rank pairs": 0.23,
+    "single values": 0.03,
+    "unions": 0.02,
+    "missing": 0.005,
+    # Events on sets that fixed candidates define.
+    "best row": 0.08,
+    "all sets": 0.04,
+    "many cells": 0.025,
+    "excess sets": 0.02,
+    "supports": 0.01,
+}
+
+CDF_ERROR = 1e-8
+"""The most by which a candidate's computed mass on one interval is taken to be wrong."""
 
 
 @dataclass(frozen=True)
 class Allowances:
     n: int
+    """How many independent draws the sample is worth."""
     delta: float
     size: int
     """The number of candidates, M."""
     fixed: bool
-    """Whether the candidates were fixed before the data. If not, only `intervals` is valid."""
+    """Whether all the candidates, and so their Scheffé sets, were fixed before the data."""
     tolerance: float = 0.0
+    """The most by which the masses in a match are taken to be wrong."""
     rank_error: float = 0.0
+    """The most by which the sample's CDF differs from the draws', after thinning or censoring."""
+    share_error: float = 1.0
+    """The most by which its share of any set differs from theirs."""
+
+    def chance(self, event: str) -> float:
+        return SHARES[event] * self.delta
+
+    def chance_each(self, event: str) -> float:
+        """For an event that every fixed candidate has one of."""
+        return self.chance(event) / self.size
+
+    @property
+    def half_lines(self) -> float:
+        allowance = half_line_allowance(self.n, self.chance("half-lines"))
+        return allowance + min(self.rank_error, self.share_error) + CDF_ERROR
 
     def intervals(self, pieces: Floats) -> Floats:
         """ε_K: for every union of K intervals, and every K at once."""
         pieces = np.maximum(pieces, 1)
-        spent = (_SUPPORTS + _EXCESS_SETS + (_BEST_ROW + _ALL_SETS) * (self.size > 1)) * self.fixed
-        log_odds = np.log(pieces * (pieces + 1) / ((1 - spent) * self.delta))
-        expected = np.sqrt((2 * pieces + 0.25) / self.n)
-        general = expected + np.sqrt(log_odds / (2 * self.n))
-        # One interval is an arc of a circle, and Massart's inequality serves from each of m starts.
-        starts = ceil(12 * sqrt(self.n))
-        single = np.sqrt((log_odds + log(starts)) / (2 * self.n)) + 1 / starts
-        return self._widened(np.where(pieces == 1, np.minimum(single, general), general), pieces)
+        one_by_one = pieces * interval_allowance(self.n, self.chance("intervals"))
+        together = unions_allowance(self.n, np.maximum(pieces, 2), self.chance("unions"))
+        return self._widened(np.minimum(one_by_one, together) + pieces * CDF_ERROR, pieces)
 
     @property
     def margin(self) -> float:
         return float(self.intervals(floats(1))[0])
 
     def samples_for_margin(self, margin: float) -> int | None:
-        """The least n at which the margin is at most this; None if the tolerance alone is more."""
-        counts = range(1, 2**62)
+        """The least n at which the margin is at most this, if any sample can be that large."""
+        counts = range(1, limits.TOTAL_COUNT + 1)
         found = bisect_left(counts, True, key=lambda n: replace(self, n=n).margin <= margin)
         return counts[found] if found < len(counts) else None
 
     def best_row(self, pieces: Floats) -> Floats:
-        """For the M - 1 sets of the best candidate, on each of which μ may fall short of p."""
-        return self._on_sets(self.size - 1, _BEST_ROW, pieces)
+        """For the M - 1 sets of the best candidate. For fixed ones it is known before any match."""
+        if not self.fixed:
+            return self._by_shape(pieces)
+        return self._on_fixed_sets(self.size - 1, "best row", pieces)
+
+    def played_row(self, pieces: Floats) -> Floats:
+        """The same, once matches have shown how many intervals those sets have."""
+        return np.minimum(self.best_row(pieces), self._by_shape(pieces))
 
     def any_set(self, pieces: Floats) -> Floats:
         """For all M (M - 1) Scheffé sets."""
-        return self._on_sets(self.size * (self.size - 1), _ALL_SETS, pieces)
-
-    def excess_set(self) -> float:
-        """For the M sets on which p exceeds a fixed candidate."""
-        return self._hoeffding(self.size, _EXCESS_SETS) + self.tolerance
-
-    def least_outside(self, observed: Floats) -> Floats:
-        """The least mass of p outside each fixed candidate's support, by Chernoff's bound."""
-        limit = log(self.size / (_SUPPORTS * self.delta)) / self.n
-        low, high = np.zeros_like(observed), observed
-        for _ in range(40 if observed.any() else 0):
-            middle = (low + high) / 2
-            divergence = special.rel_entr(observed, middle) + special.rel_entr(
-                1 - observed, 1 - middle
-            )
-            low, high = np.where(divergence > limit, (middle, high), (low, middle))
-        return low - self.tolerance
-
-    def _on_sets(self, sets: int, share: float, pieces: Floats) -> Floats:
         if not self.fixed:
-            return self.intervals(pieces)
-        return self._widened(np.full(pieces.shape, self._hoeffding(sets, share)), pieces)
+            return self._by_shape(pieces)
+        counted = self._on_fixed_sets(self.size * (self.size - 1), "all sets", pieces)
+        return np.minimum(counted, self._by_shape(pieces))
 
-    def _hoeffding(self, sets: int, share: float) -> float:
-        return sqrt((log(max(sets, 1)) - log(share * self.delta)) / (2 * self.n))
+    def _by_shape(self, pieces: Floats) -> Floats:
+        return self.intervals(pieces) + self.tolerance
+
+    def _on_fixed_sets(self, sets: int, event: str, pieces: Floats) -> Floats:
+        allowance = fixed_sets_allowance(self.n, max(sets, 1), self.chance(event))
+        return self._widened(np.full(pieces.shape, allowance), pieces) + self.tolerance
 
     def _widened(self, allowance: Floats, pieces: Floats) -> Floats:
-        thinning = 2 * pieces * self.rank_error if self.rank_error else 0.0
-        return np.minimum(allowance + self.tolerance + thinning, 1.0)
+        if self.rank_error:
+            ends = 2 * np.maximum(pieces, 1)
+            allowance = allowance + np.minimum(ends * self.rank_error, self.share_error)
+        return np.minimum(allowance, 1.0)
 
 
 def samples_for_best_row(log_rivals: float, allowance: float, delta: float) -> int:
     """The least n at which Hoeffding's part of `best_row` is at most the allowance."""
-    return ceil((log_rivals - log(_BEST_ROW * delta)) / (2 * allowance**2))
+    return ceil((log_rivals - log(SHARES["best row"] * delta)) / (2 * allowance**2))

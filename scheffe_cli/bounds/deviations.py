@@ -32,9 +32,9 @@ def least_probability(count: Floats, n: int, chance: Floats | float) -> Floats:
 
     It is also the lower limit of the count-th least of n uniform draws.
     """
-    return np.nan_to_num(special.betaincinv(count, n + 1 - count, chance), nan=0.0)
+    return np.fmax(special.betaincinv(count, n + 1 - count, chance), 0.0, dtype=np.float64)
 
 
 def most_probability(count: Floats, n: int, chance: Floats | float) -> Floats:
     """The p at which Binomial(n, p) stays at or below the count with this chance."""
-    return np.nan_to_num(special.betainccinv(count + 1, n - count, chance), nan=1.0)
+    return np.fmin(special.betainccinv(count + 1, n - count, chance), 1.0, dtype=np.float64)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from scheffe_cli.arrays import floats
+from scheffe_cli.bounds.statements import Verdict
 from scheffe_cli.data.heaping import heaping_step
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.pipeline.bound import Proofs
 from scheffe_cli.pipeline.play import Selection
-from scheffe_cli.result import Verdict
 from scheffe_cli.words import percent
 
 

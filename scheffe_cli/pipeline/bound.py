@@ -1,25 +1,34 @@
-"""Every bound that is proved for a finished pick."""
+"""Every bound that is proved for a finished pick: the theorems met with a tournament."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, floats, sorted_places
-from scheffe_cli.bounds import theorems as bounds
+from scheffe_cli.arrays import Bools, Floats, Ints, floats, sorted_places
+from scheffe_cli.bounds import censored, support, upper
+from scheffe_cli.bounds.allowances import Allowances
 from scheffe_cli.bounds.discrepancy import Discrepancy
-from scheffe_cli.bounds.theorems import Bounds
+from scheffe_cli.bounds.evidence import MOST_CELLS, Examination, examine, on_large_sets
+from scheffe_cli.bounds.lower import Evidence
+from scheffe_cli.bounds.statements import Bounds
+from scheffe_cli.data.sample import Censoring, Sample
 from scheffe_cli.distributions.candidates import Candidates, Entry
+from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.learners.candidate_set import Witness
 from scheffe_cli.pipeline.play import Selection
 from scheffe_cli.scheffe_sets.hypotheses import Hypotheses
+from scheffe_cli.scheffe_sets.layer import Subset
 from scheffe_cli.selection.tournament import TABLE_SIZE
 
-# How many order statistics each comparison looks at. A coarser grid only loosens a bound.
-_POINTS_FOR_TABLE = 40_000
-_POINTS_FOR_RIVALS = 192
-_POINTS_FOR_WINNER = 8192
+# The top rows of the table are examined in full, fewer if each has very many cells. The others
+# get a glance at a few order statistics, which only loosens their bounds.
+_ROWS_IN_FULL = 32
+_CELLS_IN_FULL = 2**18
+_POINTS_AT_A_GLANCE = 128
+_POINTS_FOR_ALL_GLANCES = 2**17
+# An upper bound pays for all that could lie between its points, so it takes more of them.
+_POINTS_FOR_RANGES = 8192
 _POINTS_FOR_WITNESS = 32_768
-_ROWS_SHOWN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,28 +39,31 @@ class Proofs:
     ks: Floats
     outside: float
     """The share of the data that is impossible under the first row."""
-    leader: Discrepancy
+    evidence: Evidence
+    """Against the first row. Where limits differ by row it is approximate, unlike `lower`."""
     family: str | None
 
 
-def prove(selection: Selection) -> Proofs:
-    tournament, allowances, pick = selection.tournament, selection.allowances, selection.pick
-    ranking = selection.ranking
+def uneven_censoring(sample: Sample) -> Censoring | None:
+    """The censored rows, if their limits differ so that the sample is only an estimate."""
+    return None if sample.censoring is None or sample.censoring.common else sample.censoring
 
-    # Three lower bounds for each row: from its matches, from intervals, and from its support.
-    lower = selection.scores - allowances.any_set(floats(tournament.most_pieces))
-    by_intervals, ks, leader = _on_intervals(selection)
-    lower[:TABLE_SIZE] = np.maximum(lower[:TABLE_SIZE], by_intervals)
-    outside = bounds.share_outside(tournament, np.sort(ranking))[sorted_places(ranking)]
-    could_help = (outside > lower + 1 / allowances.n).any()
-    if allowances.fixed and not allowances.rank_error and could_help:
-        lower = np.maximum(lower, allowances.least_outside(outside))
-    lower = np.where(lower > 1e-12, lower, 0.0)
+
+def prove(selection: Selection) -> Proofs:
+    sample, allowances = selection.tournament.sample, selection.allowances
+    leader = selection.ranking[:1]
+    examination, lower, ks = _against_rows(selection)
+    evidence, discrepancy = examination.evidence, examination.discrepancy
 
     proved = Bounds(1 - allowances.delta, allowances.margin)
-    if pick.has_winner:
-        upper = bounds.discrete_upper(tournament, selection.leader, allowances)
-        proved = replace(proved, tv_lower=float(lower[0]), tv_upper=upper)
+    if selection.pick.has_winner:
+        proved = replace(proved, tv_lower=float(lower[0]), tv_upper=_upper(selection, examination))
+    if selection.pick.has_winner and sample.labels is None:
+        if len(discrepancy.points) < len(sample.values):
+            discrepancy = Discrepancy.of(_subset(selection, leader), sample, _POINTS_FOR_RANGES)
+        ranges = min(upper.range_upper(discrepancy, allowances), proved.tv_upper or 1.0)
+        proved = replace(proved, range_upper=ranges)
+
     family = None
     if selection.candidate_set.witness is not None:
         witness = selection.candidate_set.witness(selection.leader)
@@ -59,62 +71,112 @@ def prove(selection: Selection) -> Proofs:
         family = witness.family
     else:
         proved = _over_candidates(selection, proved, lower)
-    return Proofs(proved, lower, ks, float(outside[0]), leader, family)
+    outside = 0.0
+    if lower[0] and not uneven_censoring(sample):
+        outside = float(support.impossible(_subset(selection, leader), sample).distance[0])
+    return Proofs(proved, lower, ks, outside, evidence, family)
 
 
-def _on_intervals(selection: Selection) -> tuple[Floats, Floats, Discrepancy]:
-    """Lower bounds and KS distances for the top of the table, and the first row's discrepancy."""
-    sample, entire, top = (
-        selection.tournament.sample,
-        selection.tournament.hypotheses.entire,
-        selection.ranking[:TABLE_SIZE],
-    )
-    points = min(max(_POINTS_FOR_TABLE // len(top), _POINTS_FOR_RIVALS), _POINTS_FOR_WINNER)
-    table = Discrepancy.of(entire.subset(np.sort(top)), sample, points).columns(sorted_places(top))
-    lower = bounds.interval_lower(table.thinned(_POINTS_FOR_RIVALS), selection.allowances)
+def against_leader(selection: Selection, allowances: Allowances) -> Evidence:
+    """The evidence against the first row, under other allowances than the selection's own."""
+    return _examine(selection, selection.ranking[:1], allowances).evidence
 
-    # The winner gets a closer look; with ties, whose fine detail counts, so do the rows beside it.
-    close = np.arange(min(_ROWS_SHOWN if len(sample.values) < sample.n else 1, len(top)))
-    found = table.columns(close)
-    if points < min(len(sample.values), _POINTS_FOR_WINNER):
-        found = Discrepancy.of(entire.subset(top[close]), sample, _POINTS_FOR_WINNER)
-    lower[close] = np.maximum(lower[close], bounds.interval_lower(found, selection.allowances))
-    return lower, np.abs(table.path).max(axis=0), found.columns(close[:1])
+
+def _subset(selection: Selection, rows: Ints) -> Subset:
+    return selection.tournament.hypotheses.entire.subset(rows)
+
+
+def _fixed(selection: Selection, rows: Ints) -> Bools:
+    return np.full(len(rows), selection.candidate_set.fixed)
+
+
+def _examine(selection: Selection, rows: Ints, allowances: Allowances) -> Examination:
+    sample, subset = selection.tournament.sample, _subset(selection, rows)
+    if (censoring := uneven_censoring(sample)) is None:
+        return examine(subset, sample, allowances, _fixed(selection, rows))
+    found = Discrepancy.of(subset, sample, _POINTS_FOR_RANGES)
+    spread = censored.imputed(found, subset.members[0], censoring, sample.n)
+    evidence = on_large_sets(spread, replace(allowances, rank_error=0.0))
+    return Examination(censored.against_estimate(evidence, sample), found, None)
+
+
+def _against_rows(selection: Selection) -> tuple[Examination, Floats, Floats]:
+    """The examination of the first row, and each row's lower bound and KS distance."""
+    sample, allowances = selection.tournament.sample, selection.allowances
+    ranking, censoring = selection.ranking, uneven_censoring(sample)
+    cells = len(sample.values) if selection.candidate_set.fixed else 1
+    affordable = _CELLS_IN_FULL // cells if cells <= 0.9 * sample.n else _ROWS_IN_FULL
+    top, rest = np.split(ranking, [1 if censoring else np.clip(affordable, 1, _ROWS_IN_FULL)])
+
+    # In list order, since a whole short list keeps what it has worked out from group to group.
+    full, back = _examine(selection, np.sort(top), allowances), sorted_places(top)
+    lower, ks = full.evidence.distance[back], np.abs(full.discrepancy.path).max(axis=1)[back]
+    if len(rest):
+        glanced = _at_a_glance(selection, np.sort(rest))[:, sorted_places(rest)]
+        lower, ks = np.concatenate([[lower, ks], glanced], axis=1)
+    if censoring:
+        brackets, rows = censored.Brackets.of(sample, censoring), ranking[:TABLE_SIZE]
+        cdfs = _subset(selection, rows).evaluate(Distribution.before, brackets.cuts[:, None])
+        lower[: len(rows)] = censored.on_brackets(brackets, cdfs.T, allowances)
+    return full.take(back[:1]), np.fmax(lower, 0), ks
+
+
+def _at_a_glance(selection: Selection, rows: Ints) -> Floats:
+    sample, allowances = selection.tournament.sample, selection.allowances
+    subset = _subset(selection, rows)
+    points = min(_POINTS_AT_A_GLANCE, max(_POINTS_FOR_ALL_GLANCES // len(rows), 8))
+    found = Discrepancy.of(subset, sample, points)
+    lower = on_large_sets(found, allowances).distance
+    if selection.candidate_set.fixed and not allowances.rank_error:
+        outside = support.impossible(subset, sample, lower)
+        lower = np.maximum(lower, support.on_impossible_values(outside, allowances).distance)
+    return np.array([lower, np.abs(found.path).max(axis=1)])
+
+
+def _upper(selection: Selection, examination: Examination) -> float | None:
+    """Only where the winner has no density left after rounding that the user stated."""
+    sample, allowances = selection.tournament.sample, selection.allowances
+    winner = selection.tournament.hypotheses.distribution(selection.leader)
+    stated = sample.cells.stated and not sample.cells.exact
+    too_fine = allowances.rank_error or len(sample.values) > MOST_CELLS
+    if too_fine or (winner.has("continuous") and not stated):
+        return None
+    fixed = _fixed(selection, selection.ranking[:1])[0]
+    if fixed and (cells := examination.cells) is not None:
+        overlaps = np.minimum(cells.observed, cells.expected[0])
+    else:
+        overlaps = np.minimum(sample.counts / sample.n, winner.mass_at(sample.values))
+    if fixed:
+        return upper.discrete_upper(overlaps, allowances)
+    numbered = None if sample.lattice is None else sample.lattice.cell(sample.values)
+    return upper.fitted_discrete_upper(overlaps, numbered, allowances)
 
 
 def _over_family(selection: Selection, witness: Witness) -> float:
     sample = selection.tournament.sample
-    subset = Hypotheses(Candidates([Entry(witness.model)]), sample.cells).entire.subset(
-        np.arange(1)
-    )
-    discrepancy = Discrepancy.of(subset, sample, _POINTS_FOR_WITNESS)
-    return (
-        bounds.family_certificate(discrepancy, witness.pieces, selection.allowances)
-        + witness.distance
-    )
+    alone = Hypotheses(Candidates([Entry(witness.model)]), sample.cells).entire
+    found = Discrepancy.of(alone.subset(np.arange(1)), sample, _POINTS_FOR_WITNESS)
+    return upper.family_certificate(found, witness.pieces, selection.allowances) + witness.distance
 
 
 def _over_candidates(selection: Selection, proved: Bounds, lower: Floats) -> Bounds:
-    allowances, pick, size = (
-        selection.allowances,
-        selection.pick,
-        selection.tournament.hypotheses.size,
-    )
-    pieces = floats(selection.tournament.most_pieces)
-    best_row = float(allowances.best_row(pieces)[0])
-    if len(lower) == size:
-        proved = replace(proved, opt_lower=float(lower.min()))
-    else:
-        least = pick.least_score - best_row
-        proved = replace(proved, opt_lower=max(least, 0.0))
+    allowances, pick, promise = selection.allowances, selection.pick, selection.promise
+    size, pieces = selection.tournament.hypotheses.size, floats(selection.tournament.most_pieces)
+    least = float(lower.min())
+    if len(lower) < size:
+        # Those that are not listed are known only by their scores: OPT >= W_* - ε_*.
+        least = min(least, max(pick.least_score - float(allowances.played_row(pieces)[0]), 0.0))
+    proved = replace(proved, opt_lower=least)
     if size == 1 or not pick.has_winner:
         return proved
 
-    if allowances.fixed or (size > TABLE_SIZE and not selection.fits):
-        certificate = float(selection.scores[0]) + best_row
+    if size > TABLE_SIZE and not selection.fits:
+        # Its whole row has been played, and its score is the largest overclaim there.
+        overclaims = selection.scores[:1]
     else:
-        certificate = bounds.row_certificate(selection.whole_row(selection.leader)[1], allowances)
-    promise = selection.promise
+        row = selection.whole_row(selection.leader)[1]
+        overclaims, pieces = row.overclaim, row.pieces
+    certificate = upper.row_certificate(overclaims, pieces, allowances)
     return replace(
         proved, certificate=certificate, factor=promise.factor, additive=promise.additive
     )

@@ -1,64 +1,102 @@
 """--max-tv and --expect."""
 
-from math import ceil
+from dataclasses import replace
+from math import sqrt
 
 import numpy as np
 
-from scheffe_cli.bounds.theorems import Bounds
+from scheffe_cli import limits
+from scheffe_cli.arrays import Floats
+from scheffe_cli.bounds.allowances import Allowances
+from scheffe_cli.bounds.missing import missing_limits, with_missing
+from scheffe_cli.bounds.statements import Bounds, Miss
 from scheffe_cli.errors import InputError, suggestion
+from scheffe_cli.pipeline.bound import uneven_censoring
+from scheffe_cli.pipeline.coarseness import crowded_cell, refuse_unconfirmed_rounding
 from scheffe_cli.pipeline.play import Selection
 from scheffe_cli.result import Gate
 from scheffe_cli.settings import Settings
-from scheffe_cli.words import below, percent, quoted, roughly
+from scheffe_cli.words import above, below, percent, quoted, roughly
+
+# A normal variable stays below this nine times in ten.
+_NINE_IN_TEN = 1.2816
+# The effective n of a short series is often several times too high, and of the next one, too low.
+_DEPENDENCE_RESERVE = 2
 
 
-def check_gates(selection: Selection, bounds: Bounds, settings: Settings) -> tuple[Gate, ...]:
+def check_gates(
+    selection: Selection, bounds: Bounds, miss: Miss | None, settings: Settings
+) -> tuple[Gate, ...]:
     gates = []
-    if not selection.pick.has_winner:
+    if miss is None:
         gates.append(Gate(1, "no winner: every candidate lost a match. Try a larger --epsilon."))
     elif settings.max_tv is not None:
-        gates.append(_max_tv(selection, bounds, settings.max_tv))
+        gates.append(_max_tv(selection, bounds, miss, settings.max_tv, settings.skip_missing))
     if settings.expect is not None:
         gates.append(_expect(selection, settings.expect))
     return tuple(gates)
 
 
-def _max_tv(selection: Selection, bounds: Bounds, limit: float) -> Gate:
-    _refuse_coarse_detected_step(selection, limit)
+def _max_tv(
+    selection: Selection, present: Bounds, miss: Miss, limit: float, skip_missing: bool
+) -> Gate:
+    sample, allowances = selection.tournament.sample, selection.allowances
     name = quoted(selection.candidate_set.candidates.name(selection.leader))
-    option, allowances = f"--max-tv {limit:g}", selection.allowances
-    if bounds.tv_lower is not None and bounds.tv_lower > limit:
-        strays = f", counting the {percent(selection.stray)} of strays" * bool(selection.stray)
-        distance = f"at least {below(bounds.tv_lower)} from the truth{strays}"
-        return Gate(1, f"{option} failed: {name} is {distance}.")
-    if bounds.margin > limit / 2:
-        needed = allowances.samples_for_margin(limit / 2)
-        remedy = "no number would do" if needed is None else f"about {roughly(needed)} would do"
-        return Gate(3, f"{option}: too few samples to tell ({allowances.n:,}); {remedy}.")
-    if bounds.tv_upper is not None and bounds.tv_upper <= limit:
-        finding = "is proved within"
-    else:
-        finding = "is not shown to be farther than"
-    cells = selection.tournament.sample.cells
-    rounding = "" if cells.exact else f", after rounding to {cells.name}"
-    return Gate(0, f"{option} passed: {name} {finding} {limit:g}{rounding}.")
-
-
-def _refuse_coarse_detected_step(selection: Selection, limit: float) -> None:
-    """Rounding the candidate would hide a sampler that is broken in just that way."""
-    lattice, hypotheses = selection.tournament.sample.lattice, selection.tournament.hypotheses
-    density = hypotheses.distribution(selection.leader).part("continuous")
-    if lattice is None or lattice.stated or not density.terms:
-        return
-    count = min(ceil(2 * len(density.terms) / limit), 100_000)
-    levels = (np.arange(count) + 0.5) / count
-    cells = np.unique(lattice.cell(np.concatenate([term.ppf(levels) for term in density.terms])))
-    if (fullest := float(density.mass_at(lattice.point(cells)).max())) > limit:
-        raise InputError(
-            f"the values lie on a step of {lattice.step:g}, and one step holds {fullest:.1%} "
-            f"of the winner, more than --max-tv {limit:g}. If they were rounded, say --resolution "
-            f"{lattice.step:g}; if they should be continuous, say --resolution 0."
+    option, bounds, counting = f"--max-tv {limit:g}", present, ""
+    if sample.missing and not skip_missing:
+        rows = sample.n + sample.missing
+        worth = rows * allowances.n // sample.n
+        share = missing_limits(sample.missing / rows, worth, allowances.chance("missing"))
+        bounds = with_missing(present, *share)
+        counting = (
+            f" That counts the {sample.missing:,} missing ({percent(sample.missing / rows)}) as "
+            "values that no candidate can give; --skip-missing leaves them out."
         )
+
+    assert bounds.tv_lower is not None
+    if bounds.tv_lower > limit:
+        located = present.tv_lower == bounds.tv_lower and not uneven_censoring(sample)
+        place = f": {miss.in_words()}" * located
+        distance = f"at least {below(bounds.tv_lower)} from the truth"
+        return Gate(1, f"{option} failed: {name} is {distance}{place}.{counting}")
+    refuse_unconfirmed_rounding(selection, limit)
+    if reason := crowded_cell(selection):
+        return Gate(3, f"{option}: {reason}")
+    if finding := _finding(bounds, limit):
+        rounding = "" if sample.cells.exact else f", after rounding to {sample.cells.name}"
+        return Gate(0, f"{option} passed: {name} {finding}{rounding}.{counting}")
+    needed = allowances.samples_for_margin(limit / 2)
+    if needed is None and uneven_censoring(sample):
+        hidden = f"the censored rows could hide a difference of {above(bounds.margin)}"
+        return Gate(3, f"{option}: {hidden}; no number of such rows would do.")
+    return Gate(3, f"{option}: too few samples to tell {_remedy(selection, needed)}{counting}")
+
+
+def _finding(bounds: Bounds, limit: float) -> str | None:
+    """Why the gate passes, if it does: the strongest statement first."""
+    if bounds.tv_upper is not None and bounds.tv_upper <= limit:
+        return f"is proved within {limit:g}"
+    if bounds.range_upper is not None and bounds.range_upper <= limit:
+        return f"is right to within {above(bounds.range_upper)} on every range of values"
+    if bounds.margin <= limit / 2:
+        return f"is not shown to be farther than {limit:g}"
+    if limit:
+        return None
+    if bounds.range_upper is None:
+        return f"shows no difference, though one of up to {above(bounds.tv_upper or 1)} could hide"
+    hidden = above(bounds.range_upper)
+    return f"shows no difference, though one of up to {hidden} on a range of values could hide"
+
+
+def _remedy(selection: Selection, draws: float | None) -> str:
+    """How many samples there are, and how many rows would be worth so many independent draws."""
+    rows, worth = selection.tournament.sample.n, selection.allowances.n
+    given = f"({rows:,})" if worth == rows else f"({rows:,}, worth about {worth:,} independent)"
+    if draws is not None and worth < rows:
+        draws *= _DEPENDENCE_RESERVE * rows / worth
+    if draws is None or not draws <= limits.TOTAL_COUNT:
+        return f"{given}; no number would do."
+    return f"{given}; about {roughly(draws)} would do."
 
 
 def _expect(selection: Selection, name: str) -> Gate:
@@ -80,12 +118,32 @@ def _expect(selection: Selection, name: str) -> Gate:
         return Gate(1, f"{option} failed: {quoted(rival)} clearly beats it.")
     if not (unsettled := row.lead <= allowance).any():
         return Gate(0, f"{option} passed: it clearly beats every rival.")
-    # If it is the truth, its lead is half the distance, give or take the allowance itself.
+
     needed = np.where(
-        unsettled, allowances.n * (3 * allowance / np.maximum(row.distance, 0)) ** 2, 0
+        unsettled, _draws_to_settle(row.lead, row.distance, row.pieces, allowances), 0
     )
-    rival = quoted(candidates.name(int(rivals[needed.argmax()])))
-    if row.distance[needed.argmax()] <= 10 * allowances.tolerance:
+    hardest = needed.argmax()
+    rival = quoted(candidates.name(int(rivals[hardest])))
+    if row.distance[hardest] <= 10 * allowances.tolerance:
         return Gate(3, f"{option}: it is too like {rival} for any number of samples to tell.")
-    enough = roughly(max(needed.max(), 2 * allowances.n))
-    return Gate(3, f"{option}: too few samples to tell it from {rival}; about {enough} would do.")
+    if needed[hardest] == np.inf and uneven_censoring(selection.tournament.sample):
+        return Gate(3, f"{option}: the censored rows could hide its difference from {rival}.")
+    if needed[hardest] == np.inf:
+        midway = f"the data lie about midway between it and {rival}"
+        return Gate(3, f"{option}: {midway}, so more samples may never settle it.")
+    remedy = _remedy(selection, max(float(needed[hardest]), 2 * allowances.n))
+    return Gate(3, f"{option}: too few samples to tell it from {rival} {remedy}")
+
+
+def _draws_to_settle(
+    lead: Floats, distance: Floats, pieces: Floats, allowances: Allowances
+) -> Floats:
+    """The n at which each match is clearly won or lost, nine times in ten for all together."""
+    noise = 0.5 / sqrt(allowances.n)
+    # If either is the truth, the lead is half their distance. The data may show that it is less.
+    neither = np.abs(lead) < distance / 2 - 2 * _NINE_IN_TEN * noise
+    true_lead = np.where(neither, np.abs(lead) - _NINE_IN_TEN * noise, distance / 2)
+    # Allowances are a part that no sample removes, and a part that falls as 1 / √n.
+    floor = replace(allowances, n=limits.TOTAL_COUNT).any_set(pieces)
+    scale = (replace(allowances, n=10**8).any_set(pieces) - floor) * 10**4 + _NINE_IN_TEN
+    return np.where(true_lead > floor, (scale / (true_lead - floor)) ** 2, np.inf)

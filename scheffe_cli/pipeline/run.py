@@ -1,11 +1,15 @@
 """From a plan and a sample to the result."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from scheffe_cli.bounds.censored import estimate_errors
+from scheffe_cli.data.dependence import effective_n
 from scheffe_cli.data.sample import Sample
-from scheffe_cli.pipeline import diagnosis
 from scheffe_cli.pipeline.advice import advice
-from scheffe_cli.pipeline.bound import prove
+from scheffe_cli.pipeline.bound import prove, uneven_censoring
+from scheffe_cli.pipeline.diagnosis import diagnose
 from scheffe_cli.pipeline.gates import check_gates
 from scheffe_cli.pipeline.plans import Plan
 from scheffe_cli.pipeline.play import Selection, play
@@ -21,14 +25,15 @@ _PICTURED = 4
 # Infinite logs and overflowing tails are part of the arithmetic, and are handled where they arise.
 @np.errstate(all="ignore")
 def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None) -> Result:
-    selection = play(plan, sample, settings)
+    selection = allowing_for_rows(play(plan, sample, settings), plan, settings)
     tournament = selection.tournament
     proofs = prove(selection)
-    gates = check_gates(selection, proofs.bounds, settings)
+    judgement, miss = diagnose(selection, proofs)
+    gates = check_gates(selection, proofs.bounds, miss, settings)
     table = win_table(selection, proofs)
     tied, samples_to_settle = ties(selection, table)
     winner = _winner(selection)
-    verdict = diagnosis.verdict(selection, proofs)
+    verdict = None if judgement is None else judgement.verdict
     estimates = uncertainty(selection, winner, settings)
     return Result(
         command=plan.command,
@@ -46,7 +51,9 @@ def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None
         ),
         deciding_set=tournament.only_set() if tournament.hypotheses.size == 2 else None,
         verdict=verdict,
-        miss=None if winner is None else diagnosis.worst_miss(selection, proofs),
+        judgement=judgement,
+        miss=miss,
+        effective_n=selection.allowances.n,
         samples_to_settle=samples_to_settle,
         fitted=not selection.candidate_set.fixed,
         family=proofs.family,
@@ -58,6 +65,20 @@ def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None
         notes=(*advice(plan.command, selection, proofs, verdict), *estimates.notes),
         group=group,
     )
+
+
+def allowing_for_rows(selection: Selection, plan: Plan, settings: Settings) -> Selection:
+    """With allowances for dependence and censoring. They come after the pick, and never sway it."""
+    tournament, allowances = selection.tournament, selection.allowances
+    if not settings.independent:
+        allowances = replace(allowances, n=effective_n(tournament.sample))
+    if censoring := uneven_censoring(tournament.sample):
+        rank_error, share_error = estimate_errors(tournament.sample, censoring)
+        allowances = replace(allowances, rank_error=rank_error, share_error=share_error)
+    if allowances == selection.allowances or tournament.hypotheses.size == 1:
+        return replace(selection, allowances=allowances)
+    promise = plan.rule.promise(selection.pick, tournament, allowances)
+    return replace(selection, allowances=allowances, promise=promise)
 
 
 def _winner(selection: Selection) -> Winner | None:

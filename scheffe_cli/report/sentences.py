@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scheffe_cli.bounds.statements import Miss
 from scheffe_cli.data.sample import Sample
-from scheffe_cli.result import Miss, Result
+from scheffe_cli.result import Result
 from scheffe_cli.words import above, below, number, percent, plain, quoted, roughly
 
 _MOST_NAMED = 3
