@@ -96,5 +96,5 @@ def _off_the_whole_numbers(members: Distribution, sample: Sample) -> Ints:
         return np.empty(0, dtype=np.int64)
     own = sample.values - shifts[0]
     apart = np.abs(own - np.rint(own))
-    off = np.flatnonzero(apart > NOISE)
+    off = np.flatnonzero(apart > NOISE * bool(shifts[0]))
     return off[apart[off] > sample.cells.discrete.width(sample.values[off])] if len(off) else off

@@ -98,6 +98,7 @@ def test_the_json_has_the_documented_shape(data, spec):
         "margin",
         "tv_lower",
         "tv_upper",
+        "range_upper",
         "opt_lower",
         "factor",
         "additive",

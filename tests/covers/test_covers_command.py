@@ -36,7 +36,7 @@ def test_the_json_is_one_line_with_the_exact_size_as_text():
         "size": "305",
         "log_size": math.log(305),
         "log_size_lower": math.log(96),
-        "samples": 2020,
+        "samples": 2248,
         "error": 0.4,
         "playable": True,
         "savable": True,
