@@ -1,6 +1,6 @@
 """The winning distribution, ready to use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,8 +12,13 @@ from scheffe_cli.arrays import Floats
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.distributions.expression import scipy_expression
 from scheffe_cli.distributions.model import Model
-from scheffe_cli.distributions.moments import mean_and_sd
+from scheffe_cli.distributions.moments import mean_and_sd, tail_mean
 from scheffe_cli.errors import InputError
+
+Seed = int | np.random.Generator | None
+
+# A seed's draws depend on this.
+_BLOCK = 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,18 +93,63 @@ class Winner:
 
         return _elementwise(quantile, q)
 
-    def sample(self, n: int, seed: int | np.random.Generator = 0) -> NDArray[Any]:
+    def tail_mean(self, p: float) -> float | None:
+        """The expected shortfall: the mean of the highest 1 - p of the values.
+
+        None for labels, and where a heavy tail leaves none.
+        """
+        level = _numbers(p)
+        if level.ndim or not 0 <= level <= 1:
+            raise InputError(f"p must be one number from 0 to 1, not {p!r}.")
+        if self.labels is not None or level == 0:
+            return self.mean
+        if level == 1:
+            return float(end) if np.isfinite(end := self.ppf(1)) else None
         with np.errstate(all="ignore"):
-            draws = self._distribution.draw(n, np.random.default_rng(seed))
+            return tail_mean(self._distribution, float(level))
+
+    def sample(self, n: int, seed: Seed = 0) -> NDArray[Any]:
+        """Independent draws. With the seed None they differ each time."""
+        count = _count(n)
+        try:
+            draws = np.empty(count)
+        except (MemoryError, ValueError):
+            raise InputError(f"{count:,} draws do not fit in memory. Ask for fewer.") from None
+        for at, block in enumerate(self.sample_blocks(count, seed)):
+            draws[at * _BLOCK : (at + 1) * _BLOCK] = block
         return draws if self.labels is None else np.array(self.labels, object)[draws.astype(int)]
+
+    def sample_blocks(self, n: int, seed: Seed = 0) -> Iterator[Floats]:
+        """The same draws a block at a time, with each label as its place in `labels`."""
+        try:
+            random = np.random.default_rng(seed)
+        except (TypeError, ValueError):
+            raise InputError(f"seed must be a whole number, 0 or more, not {seed!r}.") from None
+        for left in range(_count(n), 0, -_BLOCK):
+            with np.errstate(all="ignore"):
+                block = self._distribution.draw(min(left, _BLOCK), random)
+            yield block
 
     def _require_numbers(self, what: str) -> None:
         if self.labels is not None:
             raise InputError(f"labels have no order, and so no {what}.")
 
 
+def _count(n: float) -> int:
+    if not isinstance(n, int | float | np.integer | np.floating) or not 0 <= n < np.inf or n % 1:
+        raise InputError(f"n must be a whole number, 0 or more, not {n!r}.")
+    return int(n)
+
+
+def _numbers(x: ArrayLike) -> Floats:
+    try:
+        return np.asarray(x, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{x!r:.60} is not a number, or an array of numbers.") from None
+
+
 def _elementwise(formula: Callable[[Floats], Floats], x: ArrayLike) -> Floats:
-    points = np.asarray(x, dtype=np.float64)
+    points = _numbers(x)
     with np.errstate(all="ignore"):
         values = np.where(np.isnan(points.ravel()), np.nan, formula(points.ravel()))
     return values.reshape(points.shape)[()]

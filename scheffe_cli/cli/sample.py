@@ -7,8 +7,6 @@ from typer import Option
 
 from scheffe_cli.cli.options import Spec
 
-_BLOCK = 1 << 18
-
 
 def sample(
     spec: Spec,
@@ -24,22 +22,23 @@ def sample(
 
     Example: scheffe sample --spec configs/geyser.yaml --name two-humps -n 500
     """
-    import numpy as np
+    import duckdb
 
     from scheffe_cli.api import candidate
     from scheffe_cli.progress import advance
 
-    source, random = candidate(spec, name), np.random.default_rng(seed)
-    cells = {label: _line(label) for label in source.labels or ()}
-    for done in range(0, n, _BLOCK):
+    source, database, done = candidate(spec, name), duckdb.connect(config={"threads": 1}), 0
+    lines = list(map(_line, source.labels or ()))
+    for draws in source.sample_blocks(n, seed):
         if not sys.stdout.isatty():
-            advance("Drawing", done, n)
-        draws = source.sample(min(_BLOCK, n - done), random).tolist()
+            advance("Drawing", done := done + len(draws), n)
         if source.labels is None:
-            text = "\n".join(map(repr, draws)) + "\n"
-            sys.stdout.write(text.replace(".0\n", "\n"))
+            # The shortest digits that read back exactly, ten times as fast as Python finds them.
+            database.register("draws", {"x": draws})
+            [(listed,)] = database.sql("SELECT to_json(list(x)) FROM draws").fetchall()
+            sys.stdout.write(f"{listed[1:-1]},".replace(",", "\n").replace(".0\n", "\n"))
         else:
-            sys.stdout.write("".join(map(cells.__getitem__, draws)))
+            sys.stdout.write("".join(map(lines.__getitem__, draws.astype(int).tolist())))
 
 
 def _line(label: str) -> str:

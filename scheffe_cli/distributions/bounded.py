@@ -81,9 +81,9 @@ class Triangular(_BetweenEnds):
         return np.where(x < self.mode, left / self.width, 1 - right / self.width)
 
     def ppf(self, q: Floats) -> Floats:
-        left = self.low + np.sqrt(q * self.width * (self.mode - self.low))
-        right = self.high - np.sqrt((1 - q) * self.width * (self.high - self.mode))
-        return np.where(q * self.width < self.mode - self.low, left, right)
+        left = self.low + np.sqrt(q * self.width) * np.sqrt(self.mode - self.low)
+        right = self.high - np.sqrt((1 - q) * self.width) * np.sqrt(self.high - self.mode)
+        return np.asarray(np.where(q * self.width < self.mode - self.low, left, right))
 
     def moments(self) -> tuple[Number, Number]:
         peak = self.mode - self.low
@@ -124,9 +124,12 @@ class Beta(Family):
     def ppf(self, q: Floats) -> Floats:
         return np.asarray(special.betaincinv(self.a, self.b, q))
 
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        return random.beta(self.a[0], self.b[0], len(levels))
+
     def moments(self) -> tuple[Number, Number]:
         mean = self.a / (self.a + self.b)
-        return mean, mean * (1 - mean) / (self.a + self.b + 1)
+        return mean, mean * self.b / (self.a + self.b) / (self.a + self.b + 1)
 
     def as_scipy(self) -> ScipyCall:
         return "beta", {"a": self.a, "b": self.b}

@@ -9,6 +9,7 @@ import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.distributions.model import Model
+from scheffe_cli.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,8 @@ class Candidates:
         return entry.name_of(row, self.labels)
 
     def index_of(self, name: str) -> int | None:
+        if not isinstance(name, str):
+            raise InputError(f"a candidate's name is text, not {name!r:.60}.")
         for start, entry in zip(self._starts[:-1].tolist(), self.entries, strict=True):
             if (row := entry.row_of(name, self.labels)) is not None:
                 return int(start + row)

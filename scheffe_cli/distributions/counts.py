@@ -17,9 +17,35 @@ from scheffe_cli.distributions.domains import (
     WHOLE_LOWER_END,
     WHOLE_UPPER_END,
 )
-from scheffe_cli.distributions.family import Guess, Number, Rule, ScipyCall, WholeFamily
-from scheffe_cli.distributions.formulas import beta_tail, gamma_logpdf, gamma_tail, rough_gamma_ppf
+from scheffe_cli.distributions.family import (
+    TABLED_VALUES,
+    Guess,
+    Number,
+    Rule,
+    ScipyCall,
+    WholeFamily,
+)
+from scheffe_cli.distributions.formulas import (
+    beta_tail,
+    binomial_logpmf,
+    gamma_logpdf,
+    gamma_tail,
+    rough_gamma_ppf,
+    variance_from,
+)
 from scheffe_cli.distributions.sketch import Sketch
+
+# With less, a table of the CDF is short, and holds nearly all draws.
+_TABLED_VARIANCE = (TABLED_VALUES / 64) ** 2
+# Past this mean numpy's Poisson draws lose digits, and a rounded normal is right to 1e-6.
+_NORMAL_MEAN = 1e10
+
+
+def _poisson_draws(means: Floats, levels: Floats, random: np.random.Generator) -> Floats:
+    draws = np.asarray(random.poisson(np.minimum(means, _NORMAL_MEAN)), np.float64)
+    large = means > _NORMAL_MEAN
+    draws[large] = np.rint(means[large] + np.sqrt(means[large]) * special.ndtri(levels[large]))
+    return draws
 
 
 class _Trials(WholeFamily):
@@ -30,8 +56,7 @@ class _Trials(WholeFamily):
         return np.where(self.p == 1, self.n, 0), np.where(self.p == 0, 0, self.n)
 
     def logpdf(self, x: Floats) -> Floats:
-        ways = -np.log1p(self.n) - special.betaln(x + 1, self.n - x + 1)
-        return np.asarray(ways + special.xlogy(x, self.p) + special.xlog1py(self.n - x, -self.p))
+        return binomial_logpmf(x, self.n - x, self.p, 1 - self.p)
 
     def cdf(self, x: Floats) -> Floats:
         return np.where(x < self.n, beta_tail(x + 1, self.n - x, self.p, upper=True), 1)
@@ -42,6 +67,11 @@ class _Trials(WholeFamily):
     def rough_ppf(self, q: Floats) -> Floats:
         mean, variance = self.moments()
         return mean + 0.5 + special.ndtri(q) * np.sqrt(variance + 0.25)
+
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        if self.moments()[1] < _TABLED_VARIANCE:
+            return super().draw(levels, random)
+        return np.asarray(random.binomial(int(self.n[0]), self.p[0], len(levels)), np.float64)
 
     def moments(self) -> tuple[Number, Number]:
         return self.n * self.p, self.n * self.p * (1 - self.p)
@@ -95,6 +125,11 @@ class Poisson(WholeFamily):
         z = special.ndtri(q)
         return self.mean + z * np.sqrt(self.mean) + (z * np.maximum(z, 0) + 2) / 6
 
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        if self.mean < _TABLED_VARIANCE:
+            return super().draw(levels, random)
+        return _poisson_draws(np.broadcast_to(self.mean, levels.shape), levels, random)
+
     def moments(self) -> tuple[Number, Number]:
         return self.mean, self.mean
 
@@ -126,6 +161,9 @@ class Geometric(WholeFamily):
     def rough_ppf(self, q: Floats) -> Floats:
         return np.log1p(-q) / np.log1p(-self.p)
 
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        return np.floor(self.rough_ppf(levels))
+
     def moments(self) -> tuple[Number, Number]:
         return (1 - self.p) / self.p, (1 - self.p) / self.p**2
 
@@ -148,9 +186,8 @@ class NegativeBinomial(WholeFamily):
         return self.size / (self.size + self.mean)
 
     def logpdf(self, x: Floats) -> Floats:
-        ways = -np.log(x + self.size) - special.betaln(x + 1, self.size)
-        odds = self.mean / self.size
-        return np.asarray(ways - self.size * np.log1p(odds) - x * np.log1p(1 / odds))
+        failure = self.mean / (self.size + self.mean)
+        return binomial_logpmf(self.size, x, self.success, failure) - np.log1p(x / self.size)
 
     def _tail(self, x: Floats, *, upper: bool) -> Floats:
         # Pass whichever of the two chances is small, since 1 minus it has lost its digits.
@@ -167,6 +204,12 @@ class NegativeBinomial(WholeFamily):
 
     def rough_ppf(self, q: Floats) -> Floats:
         return rough_gamma_ppf(self.mean * self.success, q) / self.success + 0.5
+
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        if self.moments()[1] < _TABLED_VARIANCE:
+            return super().draw(levels, random)
+        means = random.standard_gamma(self.size[0], len(levels)) * (self.mean / self.size)
+        return _poisson_draws(means, levels, random)
 
     def moments(self) -> tuple[Number, Number]:
         return self.mean, self.mean / self.success
@@ -203,9 +246,16 @@ class Zipf(WholeFamily):
     def rough_ppf(self, q: Floats) -> Floats:
         return ((1 - q) * (self.exponent - 1) * self._zeta()) ** (1 / (1 - self.exponent)) + 0.5
 
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        # Past the table, the integral that the rough quantile inverts is right to 1e-10.
+        draws = np.floor(self.rough_ppf(levels))
+        if (near := draws < TABLED_VALUES).any():
+            draws[near] = super().draw(levels[near], random)
+        return draws
+
     def moments(self) -> tuple[Number, Number]:
         mean = self._zeta(1) / self._zeta()
-        return mean, self._zeta(2) / self._zeta() - mean**2
+        return mean, variance_from(self._zeta(2) / self._zeta(), mean)
 
     def as_scipy(self) -> ScipyCall:
         return "zipf", {"a": self.exponent}
@@ -240,6 +290,9 @@ class DiscreteUniform(WholeFamily):
 
     def rough_ppf(self, q: Floats) -> Floats:
         return self.low + q * self.count
+
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        return np.minimum(self.low + np.floor(levels * self.count), self.high)
 
     def moments(self) -> tuple[Number, Number]:
         return (self.low + self.high) / 2, (self.count**2 - 1) / 12

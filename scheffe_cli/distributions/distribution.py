@@ -74,14 +74,22 @@ class Distribution:
 
     def draw(self, count: int, random: np.random.Generator) -> Floats:
         """Independent draws from a batch of one."""
-        shares = np.concatenate([term.total for term in self.terms])
-        source = random.choice(len(shares), count, p=shares / shares.sum())
-        levels = (random.integers(2**52, size=count) + 0.5) / 2**52
-        draws = np.empty(count)
+        picks, levels = random.random(count), (random.integers(2**52, size=count) + 0.5) / 2**52
+        if len(self.terms) == 1:
+            return _drawn(self.terms[0], levels, random)
+        shares = np.cumsum([term.total[0] for term in self.terms])
+        source, draws = (shares / shares[-1]).searchsorted(picks, "right"), np.empty(count)
         for index, term in enumerate(self.terms):
-            if (own := source == index).any():
-                draws[own] = term.ppf(levels[own])
+            if len(own := np.flatnonzero(source == index)):
+                draws[own] = _drawn(term, levels[own], random)
         return draws
+
+
+def _drawn(term: Term, levels: Floats, random: np.random.Generator) -> Floats:
+    if term.window is not None:
+        return term.ppf(levels)
+    draws = term.family.draw(levels, random)
+    return draws if term.shift is None else draws + term.shift
 
 
 def _sum(parts: Iterable[Floats], like: Floats) -> Floats:

@@ -1,14 +1,15 @@
 """The shape that every family of distributions has."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
 from math import inf
 from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from scheffe_cli.arrays import Bools, Floats, Ints, take_rows
+from scheffe_cli.arrays import Bools, Floats, Ints, floats, take_rows
 from scheffe_cli.distributions.domains import Domain
+from scheffe_cli.distributions.inversion import least_whole
 from scheffe_cli.distributions.sketch import Sketch
 
 Kind = Literal["continuous", "whole", "atoms"]
@@ -18,6 +19,7 @@ ScipyCall = tuple[str, Mapping[str, Number]]
 Rule = tuple[Bools, str]
 
 FAMILIES: dict[str, type["Family"]] = {}
+TABLED_VALUES = 2**15
 
 
 class Family:
@@ -31,6 +33,8 @@ class Family:
     parameters: ClassVar[Mapping[str, Domain]]
     defaults: ClassVar[Mapping[str, float]] = {}
     kind: ClassVar[Kind] = "continuous"
+    exact_tails: ClassVar[bool] = True
+    """Whether `cdf` and `sf` keep their digits far enough out to show which moments exist."""
     penalty: ClassVar[float] = 2.0
     """The log-likelihood by which a fit must beat the plainest family to be named instead."""
 
@@ -74,8 +78,12 @@ class Family:
         """Points spread like the quantiles, for where a cheap approximation will do."""
         return self.ppf(q)
 
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        """One draw for each of these uniform ones. A family with slow quantiles asks `random`."""
+        return self.ppf(levels)
+
     def moments(self) -> tuple[Number, Number]:
-        """The mean and the variance; not finite where they do not exist."""
+        """The mean and the variance; not finite where they do not exist, or no formula holds."""
         raise NotImplementedError
 
     def verified(self) -> Self:
@@ -107,26 +115,13 @@ class WholeFamily(Family):
         return 0.0, inf
 
     def ppf(self, q: Floats) -> Floats:
-        low, high = self.support()
+        return least_whole(self.cdf, q, np.floor(self.rough_ppf(q)), *self.support())
 
-        def reached(k: Floats) -> Bools:
-            return (k >= high) | ((k >= low) & ~(self.cdf(np.clip(k, low, high)) < q))
-
-        return _least_whole(reached, np.clip(np.floor(self.rough_ppf(q)), low, high))
-
-
-def _least_whole(reached: Callable[[Floats], Bools], start: Floats) -> Floats:
-    """The least whole number at which a rising test holds: gallop from the start, then bisect."""
-    above = np.minimum(start, 1e300)
-    stride = np.maximum(1.0, np.spacing(above))
-    below = above - stride
-    while (short := ~reached(above) & (above < 1e300)).any():
-        below, above = np.where(short, above, below), above + short * stride
-        stride = stride * (1 + short)
-    while (past := reached(below)).any():
-        below, above = below - past * stride, np.where(past, below, above)
-        stride = stride * (1 + past)
-    while ((below < (middle := np.floor(below / 2 + above / 2))) & (middle < above)).any():
-        holds = reached(middle)
-        below, above = np.where(holds, below, middle), np.where(holds, middle, above)
-    return above
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        """The quantiles at these levels, looked up in a table of the CDF as far as that goes."""
+        first, last = self.ppf(floats(levels.min(), levels.max()))
+        table = self.cdf(first + np.arange(min(last - first + 1, TABLED_VALUES)))
+        draws = first + table.searchsorted(levels)
+        if (beyond := levels > table[-1]).any():
+            draws[beyond] = self.ppf(levels[beyond])
+        return np.asarray(draws)

@@ -24,6 +24,11 @@ def bent_exp(t: Floats, xi: Floats) -> Floats:
     return np.where(xi == 0, t, np.expm1(xi * t) / xi)
 
 
+def variance_from(square: Floats, mean: Floats) -> Floats:
+    """From the mean square; NaN where too few digits would be left."""
+    return np.where(square - mean**2 > 1e-6 * square, square - mean**2, np.nan)
+
+
 def gamma_tail(shape: Floats, x: Floats, *, upper: bool) -> Floats:
     """The standard gamma distribution's mass below x, or above it."""
     incomplete = special.gammaincc if upper else special.gammainc
@@ -66,6 +71,13 @@ def gamma_logpdf(shape: Floats, x: Floats) -> Floats:
     excess = (x - shape) / shape
     stirling = (shape - 1) * np.log1p(excess) - shape * excess - np.log(shape) / 2
     return np.where(large, stirling - LOG_ROOT_TWO_PI - 1 / (12 * shape), plain)
+
+
+def binomial_logpmf(wins: Floats, losses: Floats, chance: Floats, against: Floats) -> Floats:
+    """Two Poisson counts given their sum: a form that keeps its digits for any number of trials."""
+    trials = wins + losses
+    both = gamma_logpdf(wins + 1, trials * chance) + gamma_logpdf(losses + 1, trials * against)
+    return both - gamma_logpdf(trials + 1, trials)
 
 
 def rough_gamma_ppf(shape: Floats, q: Floats) -> Floats:

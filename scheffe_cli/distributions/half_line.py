@@ -15,6 +15,7 @@ from scheffe_cli.distributions.formulas import (
     gamma_logpdf,
     gamma_tail,
     rough_gamma_ppf,
+    variance_from,
 )
 from scheffe_cli.distributions.inversion import invert
 from scheffe_cli.distributions.sketch import Sketch
@@ -148,6 +149,9 @@ class Gamma(_Positive):
     def rough_ppf(self, q: Floats) -> Floats:
         return self.scale * rough_gamma_ppf(self.shape, q)
 
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        return self.scale * random.standard_gamma(self.shape[0], len(levels))
+
     def moments(self) -> tuple[Number, Number]:
         return self.shape * self.scale, self.shape * self.scale**2
 
@@ -179,7 +183,7 @@ class Weibull(_ByHazard):
 
     def moments(self) -> tuple[Number, Number]:
         mean = self.scale * special.gamma(1 + 1 / self.shape)
-        return mean, self.scale**2 * special.gamma(1 + 2 / self.shape) - mean**2
+        return mean, variance_from(self.scale**2 * special.gamma(1 + 2 / self.shape), mean)
 
     def as_scipy(self) -> ScipyCall:
         return "weibull_min", {"c": self.shape, "scale": self.scale}
@@ -208,7 +212,7 @@ class Loglogistic(_ByHazard):
 
     def moments(self) -> tuple[Number, Number]:
         mean = np.where(self.shape > 1, self.scale / np.sinc(1 / self.shape), inf)
-        variance = self.scale**2 / np.sinc(2 / self.shape) - mean**2
+        variance = variance_from(self.scale**2 / np.sinc(2 / self.shape), mean)
         return mean, np.where(self.shape > 2, variance, inf)
 
     def as_scipy(self) -> ScipyCall:
@@ -247,7 +251,7 @@ class Burr(_ByHazard):
         return np.where(self.k > order, self.scale**power * ratio, inf)
 
     def moments(self) -> tuple[Number, Number]:
-        return self._moment(1), self._moment(2) - self._moment(1) ** 2
+        return self._moment(1), variance_from(self._moment(2), self._moment(1))
 
     def as_scipy(self) -> ScipyCall:
         return "burr12", {"c": self.c, "d": self.k, "scale": self.scale}
@@ -288,8 +292,14 @@ class InverseGaussian(_Positive):
         q = q + 0 * (self.mean + self.shape)
         return invert(self.cdf, q, least=0.0)
 
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        # The two values that give a squared normal, in a form in which nothing cancels.
+        half = random.standard_normal(len(levels)) ** 2 * (self.mean / self.shape / 2)
+        larger = 1 + half + np.sqrt(half) * np.sqrt(half + 2)
+        return np.asarray(self.mean * np.where(levels * (1 + larger) < 1, larger, 1 / larger))
+
     def moments(self) -> tuple[Number, Number]:
-        return self.mean, self.mean**3 / self.shape
+        return self.mean, self.mean**2 * (self.mean / self.shape)
 
     def as_scipy(self) -> ScipyCall:
         return "invgauss", {"mu": self.mean / self.shape, "scale": self.shape}

@@ -8,7 +8,7 @@ from scipy import special
 from scheffe_cli.arrays import Floats
 from scheffe_cli.distributions.domains import LOCATION, POSITIVE, REAL
 from scheffe_cli.distributions.family import Family, Guess, Number, ScipyCall
-from scheffe_cli.distributions.formulas import LOG_ROOT_TWO_PI, bent_exp, bent_log
+from scheffe_cli.distributions.formulas import LOG_ROOT_TWO_PI, bent_exp, bent_log, variance_from
 from scheffe_cli.distributions.sketch import Sketch
 
 
@@ -79,6 +79,9 @@ class StudentT(_LocationScale):
 
     def ppf(self, q: Floats) -> Floats:
         return self.loc + self.scale * special.stdtrit(self.df, q)
+
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        return self.loc + self.scale * random.standard_t(self.df[0], len(levels))
 
     def moments(self) -> tuple[Number, Number]:
         variance = np.where(self.df > 2, self.scale**2 * self.df / (self.df - 2), inf)
@@ -182,9 +185,9 @@ class _ExtremeValue(_LocationScale):
 
     def moments(self) -> tuple[Number, Number]:
         first, second = special.gamma(1 - self.xi), special.gamma(1 - 2 * self.xi)
-        flat = np.abs(self.xi) < 1e-5
-        mean = np.where(flat, np.euler_gamma, (first - 1) / self.xi)
-        variance = np.where(flat, pi**2 / 6, (second - first**2) / self.xi**2)
+        near_zero = np.euler_gamma + (np.euler_gamma**2 + pi**2 / 6) / 2 * self.xi
+        mean = np.where(np.abs(self.xi) < 1e-5, near_zero, (first - 1) / self.xi)
+        variance = np.where(self.xi == 0, pi**2 / 6, variance_from(second, first) / self.xi**2)
         return (
             np.where(self.xi < 1, self.loc + self.scale * mean, inf),
             np.where(self.xi < 0.5, self.scale**2 * variance, inf),

@@ -10,7 +10,6 @@ from scheffe_cli.distributions import (  # noqa: F401
     tabular,
 )
 from scheffe_cli.distributions.family import FAMILIES, Family
-from scheffe_cli.distributions.foreign import foreign_family
 from scheffe_cli.distributions.model import Mixture
 from scheffe_cli.errors import InputError, suggestion
 
@@ -22,7 +21,9 @@ _OTHER_NAMES = {"gaussian": "normal", "norm": "normal", "student": "t", "student
 
 def family_named(name: str) -> type[Family]:
     if name.startswith("scipy."):
-        return foreign_family(name.removeprefix("scipy."))
+        from scheffe_cli.distributions.scipy_family import scipy_family
+
+        return scipy_family(name.removeprefix("scipy."))
     if name not in FAMILIES:
         hint = suggestion(_OTHER_NAMES.get(name.lower(), name), FAMILIES)
         raise InputError(f"unknown family {name[:60]!r}. {hint}")

@@ -57,6 +57,11 @@ class SkewNormal(Family):
     def rough_ppf(self, q: Floats) -> Floats:
         return self.loc + self.scale * _rough_skew_ppf(q, self.shape)
 
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        half, normal = random.standard_normal((2, len(levels)))
+        z = (self.shape * np.abs(half) + normal) / np.hypot(1, self.shape)
+        return np.asarray(self.loc + self.scale * z)
+
     def moments(self) -> tuple[Number, Number]:
         mean = sqrt(2 / pi) * self.shape / np.hypot(1, self.shape)
         return self.loc + self.scale * mean, self.scale**2 * (1 - mean**2)
@@ -94,7 +99,7 @@ def _rough_skew_ppf(q: Floats, shape: Floats) -> Floats:
     """A skew-normal is a normal plus a half-normal. This adds their quantiles."""
     half = np.where(shape > 0, sqrt(2) * special.erfinv(q), special.ndtri(q / 2))
     summed = (np.abs(shape) * half + special.ndtri(q)) / np.hypot(1, shape)
-    return np.where(shape > 0, np.minimum(summed, half), np.maximum(summed, half))
+    return np.asarray(np.where(shape > 0, np.minimum(summed, half), np.maximum(summed, half)))
 
 
 class Pearson3(Family):
@@ -171,6 +176,11 @@ class Pearson3(Family):
         level = np.where(self.skew > 0, q, np.minimum(1 - q, np.nextafter(1, 0)))
         return self._quantile(q, rough_gamma_ppf(self._shape, level))
 
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        if self._nearly_normal[0]:
+            return self._quantile(levels, levels)
+        return self._end + self._scale * random.standard_gamma(self._shape[0], len(levels))
+
     def moments(self) -> tuple[Number, Number]:
         return self.mean, self.sd**2
 
@@ -223,6 +233,9 @@ class LogPearson3(Family):
         u = power * self.sigma * self.skew / 2
         ratio = np.where(np.abs(u) < 1e-4, 1 / 2 + u / 3 + u**2 / 4, -(np.log1p(-u) + u) / u**2)
         return np.where(u < 1, (power * self.sigma) ** 2 * ratio, inf)
+
+    def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
+        return np.exp(self._log.draw(levels, random))
 
     def moments(self) -> tuple[Number, Number]:
         mean = np.exp(self.mu + self._cumulant(1))

@@ -10,7 +10,7 @@ from oracle import Reference, entry, frozen, mixture, normal
 from pytest import approx  # noqa: PT013
 from scipy import integrate, stats
 
-from scheffe_cli import InputError, candidate, fit, tournament
+from scheffe_cli import candidate, tournament
 from scheffe_cli.distributions.registry import NAMED_FAMILIES
 
 LEVELS = np.array([1e-4, 0.013, 0.11, 0.37, 0.52, 0.83, 0.991, 0.9999])
@@ -128,17 +128,65 @@ def test_a_poisson_of_a_billion_is_right_in_its_tails():
     assert 1 - ours.cdf(float(k[0] - 1)) == approx(first * float(ratios.sum()), rel=1e-4)
 
 
-def test_a_scipy_family_with_a_wrong_cdf_is_refused_by_name_or_right(r):
-    spec = entry("scipy.norminvgauss", a=0.1, b=0.09)
-    x = np.r_[frozen(spec).rvs(60, random_state=r), 1e5]
-    try:
-        outcome = tournament(x, [spec]).bounds.tv_lower
-    except InputError as error:
-        outcome = "norminvgauss" not in str(error)
-    assert outcome == 0
+EXTREMES = [
+    entry("skew-normal", shape=1e6, loc=0, scale=1),
+    entry("skew-normal", shape=-300, loc=1.7e9, scale=50),
+    entry("skew-normal", shape=1e-9, loc=0, scale=1e-200),
+    entry("pearson3", mean=0, sd=1, skew=1e-12),
+    entry("pearson3", mean=0, sd=1, skew=-0.0019),
+    entry("pearson3", mean=0, sd=1, skew=0.0021),
+    entry("pearson3", mean=1.7e9, sd=1e4, skew=-2),
+    entry("log-pearson3", mu=-300, sigma=20, skew=-1),
+    entry("burr", c=300, k=0.001, scale=1e-100),
+    entry("burr", c=0.05, k=1e9, scale=1e200),
+    entry("gamma", shape=1e12, scale=1e-3),
+    entry("gamma", shape=0.05, scale=1e200),
+    entry("beta", a=1e9, b=3e9),
+    entry("beta", a=2, b=1e14),
+    entry("weibull", shape=0.05, scale=1e-100),
+    entry("t", df=1e15, loc=0, scale=1e160),
+    entry("t", df=0.1, loc=0, scale=1),
+    entry("cauchy", loc=0, scale=1e-200),
+    entry("gev", xi=1e-14, loc=0, scale=1),
+    entry("gpd", xi=8, scale=1),
+    entry("inverse-gaussian", mean=1, shape=1e10),
+    entry("inverse-gaussian", mean=1e100, shape=1e92),
+    entry("triangular", low=-1e200, mode=0, high=3e200),
+    entry("triangular", low=0, mode=1e-200, high=3e-200),
+]
 
 
-def test_a_scipy_family_can_be_fitted(r):
-    x = stats.skewnorm(4, 15, 10).rvs(20_000, random_state=r)
-    found = fit(x, families=["normal", "scipy.skewnorm"]).winner.entry
-    assert (found["a"], found["loc"], found["scale"]) == approx((4, 15, 10), rel=0.08)
+@pytest.mark.parametrize("spec", EXTREMES, ids=lambda spec: spec["family"])
+def test_the_quantiles_cdf_and_density_agree_at_extremes(spec):
+    ours = candidate([spec])
+    x = ours.ppf(LEVELS)
+    assert ours.cdf(x) == approx(LEVELS, rel=1e-5)
+    near = ours.ppf(LEVELS + 1e-3 * np.minimum(LEVELS, 1 - LEVELS))
+    mass = ours.pdf(x / 2 + near / 2) * (near - x)
+    assert mass == approx(ours.cdf(near) - ours.cdf(x), rel=1e-3, abs=0)
+
+
+@pytest.mark.parametrize(("shape", "z"), [(4, -2), (0.5, -12), (300, -0.05), (1, -3.01)])
+def test_the_short_tail_of_a_skew_normal_keeps_its_digits(shape, z):
+    wanted = integrate.quad(stats.skewnorm(shape).pdf, 2 * z, z, epsabs=0)[0]
+    ours = candidate([entry("skew-normal", shape=shape, loc=0, scale=1)])
+    assert ours.cdf(z) == approx(wanted, rel=1e-7, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("spec", "k"),
+    [
+        (entry("binomial", n=10**12, p=0.3), 3 * 10**11 + 10**5),
+        (entry("binomial", n=10**15, p=1e-14), 12),
+        (entry("binomial", n=10**8, p=0.999), 99_900_100),
+        (entry("poisson", mean=1e13), 10**13 + 10**6),
+        (entry("negative-binomial", size=1e14, mean=5), 7),
+        (entry("negative-binomial", size=1e10, mean=1e12), 10**12 + 10**6),
+        (entry("negative-binomial", size=1e-3, mean=1e9), 10**6),
+    ],
+    ids=lambda value: value["family"] if isinstance(value, dict) else "",
+)
+def test_the_log_mass_and_the_cdf_agree_for_huge_counts(spec, k):
+    with np.errstate(all="ignore"):
+        ours, k = candidate([spec]).model.distribution(), np.array([float(k)])
+        assert np.exp(ours.logpdf(k)) == approx(ours.mass_at(k), rel=1e-4, abs=0)

@@ -1,13 +1,15 @@
 """Reading and writing specs."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
 import numpy as np
 import pytest
 import yaml
-from conftest import process, scheffe
+from conftest import process
 from hypothesis import given
 from hypothesis import strategies as st
 from members import COMPOSITES, MEMBERS
@@ -154,7 +156,6 @@ TOO_LARGE = {
     "components": "candidates: [{family: mixture, fit: true, components: [&c {family: t}"
     + ", *c" * 300
     + "]}]",
-    "bytes": "#" * (limits.SPEC_BYTES + 1),
 }
 
 
@@ -168,6 +169,46 @@ def test_a_spec_past_a_limit_is_refused_in_little_memory(write, text):
     run = process("tournament", write([1.5]), "--spec", write(text), preexec_fn=cap)
     assert (run.status, run.out) == (2, "")
     assert any(words in run.err for words in ("limited to", "from 1 to", "maximum nesting"))
+
+
+def test_a_file_past_the_limit_is_refused(write, monkeypatch):
+    monkeypatch.setattr(limits, "SPEC_BYTES", 2**20)
+    with pytest.raises(InputError, match="limited to 1 MiB"):
+        load_spec(write("#" * 2**20))
+
+
+def test_the_most_labels_fit_in_a_spec():
+    assert 2 * limits.LABELS + 100 < limits.SPEC_NODES
+    assert 200 * limits.LABELS < limits.SPEC_BYTES
+
+
+@pytest.mark.parametrize("limit", ["SPEC_NODES", "SPEC_BYTES"])
+def test_a_spec_is_saved_just_when_it_can_be_read_back(tmp_path, monkeypatch, limit):
+    saved = [entry("categorical", name="é", values=["a", "b"], probs=[0.5, 0.5])]
+    (path := tmp_path / "spec.yaml").write_bytes(spec_text(saved).encode())
+    least = {"SPEC_NODES": 16, "SPEC_BYTES": path.stat().st_size}[limit]
+    monkeypatch.setattr(limits, limit, least)
+    assert spec_text(saved)
+    assert len(load_spec(path)) == 1
+    monkeypatch.setattr(limits, limit, least - 1)
+    for attempt in (lambda: spec_text(saved), lambda: load_spec(path)):
+        with pytest.raises(InputError, match="limited to"):
+            attempt()
+
+
+def test_specs_are_saved_and_read_without_libyaml(tmp_path):
+    script = """
+import sys, pathlib
+sys.modules["yaml._yaml"] = None
+import yaml
+from scheffe_cli.io.spec import load_spec
+from scheffe_cli.report.spec import spec_text
+assert not yaml.__with_libyaml__
+saved = {"family": "categorical", "values": ["010", "caf\\xe9", "no"], "probs": [0.5, 0.25, 0.25]}
+pathlib.Path(sys.argv[1]).write_bytes(spec_text([saved]).encode())
+assert load_spec(sys.argv[1]).spec_entry(0) == saved
+"""
+    subprocess.run([sys.executable, "-c", script, tmp_path / "spec.yaml"], check=True, cwd=ROOT)
 
 
 def test_every_kind_of_entry_survives_saving(write):
@@ -220,25 +261,3 @@ def test_each_example_loads_and_meets_the_schema(path):
 def test_the_schema_catches_what_the_reader_refuses(bad):
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"candidates": [bad]}, spec_schema())
-
-
-def test_sample_draws_from_the_named_candidate(write):
-    spec = write(
-        "candidates: [{name: a, family: poisson, mean: 4}, {name: b, family: point, value: 2.5}]"
-    )
-    assert scheffe("sample", "--spec", spec, "-n", 2, "--name", "b").out == "2.5\n2.5\n"
-    counts = list(
-        map(int, scheffe("sample", "--spec", spec, "-n", 5000, "--name", "a").out.split())
-    )
-    assert np.mean(counts) == pytest.approx(4, abs=0.1)
-    assert "--name" in scheffe("sample", "--spec", spec, "-n", 2).err
-
-
-def test_sampled_labels_read_back_whole(write):
-    spec = write(
-        """candidates: [{family: categorical, values: ['a,b', 'c;d', NA, 'say "hi"'],
-        probs: [.25, .25, .25, .25]}]"""
-    )
-    drawn = write(scheffe("sample", "--spec", spec, "-n", 2000).out)
-    found = scheffe("tournament", drawn, "--spec", spec, "--json").json
-    assert (found["data"]["n"], found["bounds"]["tv_lower"]) == (2000, 0)

@@ -31,8 +31,8 @@ class Node:
 
 def parse_yaml(text: bytes, source: str) -> Node:
     """Bytes, so that the YAML library deals with byte-order marks and UTF-16."""
-    events = yaml.parse(text, Loader=yaml.CBaseLoader)
     try:
+        events = yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         documents = [
             _Composer(events, source).node(next(events), 0)
             for event in events
@@ -58,9 +58,12 @@ class _Composer:
     def __init__(self, events: Iterator[Any], source: str) -> None:
         self.events, self.source = events, source
         self.anchors: dict[str, Node] = {}
+        self.line, self.place = -1, ""
 
     def node(self, event: Any, depth: int) -> Node:
-        node = Node("", f"{self.source}, line {event.start_mark.line + 1}")
+        if (line := event.start_mark.line) != self.line:
+            self.line, self.place = line, f"{self.source}, line {line + 1}"
+        node = Node("", self.place)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise node.fault(f"no anchor &{event.anchor} is complete before this alias.")

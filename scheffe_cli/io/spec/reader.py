@@ -32,6 +32,8 @@ def load_spec(spec: Spec) -> Candidates:
     """A YAML file's path, or the same as a mapping, or just its list of entries."""
     if isinstance(spec, Candidates):
         return spec
+    if not isinstance(spec, str | PathLike | Mapping | Sequence) or isinstance(spec, bytes):
+        raise InputError(f"a spec is a path, a mapping or a list of entries, not {spec!r:.60}.")
     if isinstance(spec, str | PathLike):
         root = parse_yaml(_contents(Path(spec)), repr(str(spec)))
     else:
@@ -61,9 +63,10 @@ def _contents(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             contents = file.read(limits.SPEC_BYTES + 1)
-    except OSError as error:
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
         raise InputError(
-            f"cannot read the spec {str(path)!r}: {error.strerror}. Check --spec."
+            f"cannot read the spec {str(path)!r:.200}: {cause}. Check --spec."
         ) from None
     if len(contents) > limits.SPEC_BYTES:
         raise InputError(

@@ -10,7 +10,7 @@ from typing import Any
 from scheffe_cli.distributions.domains import LOCATION, PROBABILITY, VALUE, VALUES, Domain
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture
-from scheffe_cli.distributions.registry import NAMED_FAMILIES
+from scheffe_cli.distributions.registry import NAMED_FAMILIES, family_named
 
 Schema = dict[str, Any]
 
@@ -18,7 +18,7 @@ _CANDIDATES: Schema = {"type": "array", "minItems": 1, "items": {"$ref": "#/$def
 
 
 def spec_schema() -> Schema:
-    families: list[type[Family]] = sorted([*NAMED_FAMILIES.values(), Mixture], key=lambda f: f.name)
+    families: list[type[Family]] = [*map(family_named, sorted([*NAMED_FAMILIES, "mixture"]))]
     domains = [LOCATION, *(domain for family in families for domain in family.parameters.values())]
     names = [{"enum": [family.name for family in families]}, {"pattern": r"^scipy\.\w+$"}]
     weight = _reference(PROBABILITY)

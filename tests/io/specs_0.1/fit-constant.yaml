@@ -1,0 +1,2 @@
+candidates:
+- {name: point, family: point, value: 3.5}

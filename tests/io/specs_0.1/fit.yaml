@@ -1,0 +1,2 @@
+candidates:
+- {name: gamma, family: gamma, shape: 3.344695789910882, scale: 1.8238504185975066}

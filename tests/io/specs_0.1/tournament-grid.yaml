@@ -1,0 +1,5 @@
+candidates:
+- name: "skewed[mu=2.025,sigma=0.65]"
+  family: lognormal
+  mu: 2.025
+  sigma: 0.65
