@@ -19,7 +19,6 @@ class BetaBinomial(WholeFamily):
 
     name = "beta-binomial"
     parameters = {"n": COUNT, "a": POSITIVE, "b": POSITIVE}
-    penalty = 2.0
     n: Floats
     a: Floats
     b: Floats

@@ -29,7 +29,6 @@ class _BetweenEnds(Family):
 class Uniform(_BetweenEnds):
     name = "uniform"
     parameters = {"low": LOWER_END, "high": UPPER_END}
-    penalty = 2.5
 
     def logpdf(self, x: Floats) -> Floats:
         return 0 * x - np.log(self.width)
@@ -57,7 +56,6 @@ class Uniform(_BetweenEnds):
 class Triangular(_BetweenEnds):
     name = "triangular"
     parameters = {"low": LOCATION, "mode": LOCATION, "high": LOCATION}
-    penalty = 3.0
     mode: Floats
 
     def rules(self) -> Iterator[Rule]:

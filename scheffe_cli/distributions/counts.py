@@ -268,7 +268,6 @@ class Zipf(WholeFamily):
 class DiscreteUniform(WholeFamily):
     name = "discrete-uniform"
     parameters = {"low": WHOLE_LOWER_END, "high": WHOLE_UPPER_END}
-    penalty = 4.5
     low: Floats
     high: Floats
 

@@ -35,8 +35,6 @@ class Family:
     kind: ClassVar[Kind] = "continuous"
     exact_tails: ClassVar[bool] = True
     """Whether `cdf` and `sf` keep their digits far enough out to show which moments exist."""
-    penalty: ClassVar[float] = 2.0
-    """The log-likelihood by which a fit must beat the plainest family to be named instead."""
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls) and not cls.name.startswith("scipy."):
@@ -108,8 +106,6 @@ class WholeFamily(Family):
     """A family on the whole numbers, whose quantiles are found by search from `rough_ppf`."""
 
     kind = "whole"
-    # Whole numbers are most often counts, so these win a dead heat with a rounded density.
-    penalty = -0.5
 
     def support(self) -> tuple[Number, Number]:
         return 0.0, inf

@@ -42,7 +42,6 @@ class _ByHazard(_Positive):
 class Lognormal(_Positive):
     name = "lognormal"
     parameters = {"mu": REAL, "sigma": POSITIVE}
-    penalty = 1.0
     mu: Floats
     sigma: Floats
 
@@ -75,7 +74,6 @@ class Lognormal(_Positive):
 class Exponential(_ByHazard):
     name = "exponential"
     parameters = {"scale": POSITIVE}
-    penalty = 1.0
     scale: Floats
 
     def cumulative_hazard(self, x: Floats) -> Floats:
@@ -101,7 +99,6 @@ class Exponential(_ByHazard):
 class HalfNormal(_Positive):
     name = "half-normal"
     parameters = {"scale": POSITIVE}
-    penalty = 3.0
     scale: Floats
 
     def logpdf(self, x: Floats) -> Floats:
@@ -130,7 +127,6 @@ class HalfNormal(_Positive):
 class Gamma(_Positive):
     name = "gamma"
     parameters = {"shape": POSITIVE, "scale": POSITIVE}
-    penalty = 1.0
     shape: Floats
     scale: Floats
 
@@ -167,7 +163,6 @@ class Gamma(_Positive):
 class Weibull(_ByHazard):
     name = "weibull"
     parameters = {"shape": POSITIVE, "scale": POSITIVE}
-    penalty = 1.0
     shape: Floats
     scale: Floats
 
@@ -196,7 +191,6 @@ class Weibull(_ByHazard):
 class Loglogistic(_ByHazard):
     name = "loglogistic"
     parameters = {"shape": POSITIVE, "scale": POSITIVE}
-    penalty = 3.0
     shape: Floats
     scale: Floats
 
@@ -228,7 +222,6 @@ class Burr(_ByHazard):
 
     name = "burr"
     parameters = {"c": POSITIVE, "k": POSITIVE, "scale": POSITIVE}
-    penalty = 3.0
     c: Floats
     k: Floats
     scale: Floats
@@ -265,7 +258,6 @@ class Burr(_ByHazard):
 class InverseGaussian(_Positive):
     name = "inverse-gaussian"
     parameters = {"mean": POSITIVE, "shape": POSITIVE}
-    penalty = 3.0
     mean: Floats
     shape: Floats
 
@@ -313,7 +305,6 @@ class InverseGaussian(_Positive):
 class Pareto(_ByHazard):
     name = "pareto"
     parameters = {"shape": POSITIVE, "scale": POSITIVE_LOWER_END}
-    penalty = 1.0
     shape: Floats
     scale: Floats
 
@@ -344,7 +335,6 @@ class Pareto(_ByHazard):
 class GeneralisedPareto(_ByHazard):
     name = "gpd"
     parameters = {"xi": REAL, "scale": POSITIVE}
-    penalty = 3.0
     xi: Floats
     scale: Floats
 

@@ -23,7 +23,6 @@ class Mixture(Family):
 
     name = "mixture"
     parameters = {"weights": SHARES}
-    penalty = 0.0
 
 
 @dataclass(frozen=True, eq=False)

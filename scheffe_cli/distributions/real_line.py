@@ -15,7 +15,6 @@ from scheffe_cli.distributions.sketch import Sketch
 class Normal(Family):
     name = "normal"
     parameters = {"mean": LOCATION, "sd": POSITIVE}
-    penalty = 0.25
     mean: Floats
     sd: Floats
 
@@ -63,7 +62,6 @@ class _LocationScale(Family):
 class StudentT(_LocationScale):
     name = scipy_name = "t"
     parameters = {"df": POSITIVE, "loc": LOCATION, "scale": POSITIVE}
-    penalty = 0.5
     standard_iqr = 1.45
     df: Floats
 
@@ -94,7 +92,6 @@ class StudentT(_LocationScale):
 
 class Logistic(_LocationScale):
     name = scipy_name = "logistic"
-    penalty = 1.0
     standard_iqr = 2 * log(3)
 
     def logpdf(self, x: Floats) -> Floats:
@@ -116,7 +113,6 @@ class Logistic(_LocationScale):
 
 class Laplace(_LocationScale):
     name = scipy_name = "laplace"
-    penalty = 1.5
     standard_iqr = 2 * log(2)
 
     def corners(self) -> Floats:

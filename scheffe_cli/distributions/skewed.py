@@ -29,7 +29,6 @@ class SkewNormal(Family):
 
     name = "skew-normal"
     parameters = {"shape": REAL, "loc": LOCATION, "scale": POSITIVE}
-    penalty = 3.0
     shape: Floats
     loc: Floats
     scale: Floats
@@ -107,7 +106,6 @@ class Pearson3(Family):
 
     name = "pearson3"
     parameters = {"mean": LOCATION, "sd": POSITIVE, "skew": REAL}
-    penalty = 3.0
     mean: Floats
     sd: Floats
     skew: Floats
@@ -200,7 +198,6 @@ class LogPearson3(Family):
 
     name = "log-pearson3"
     parameters = {"mu": REAL, "sigma": POSITIVE, "skew": REAL}
-    penalty = 3.0
     mu: Floats
     sigma: Floats
     skew: Floats

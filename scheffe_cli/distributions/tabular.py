@@ -89,7 +89,6 @@ class Categorical(_Tabular):
 class Point(Categorical):
     name = "point"
     parameters = {"value": VALUE}
-    penalty = 0.0
 
     def __init__(self, values: Mapping[str, Floats]) -> None:
         super().__init__({"values": values["value"][:, None], "probs": np.ones((1, 1))})
