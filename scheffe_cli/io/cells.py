@@ -12,7 +12,9 @@ Kind = Literal["numbers", "either"] | frozenset[str]
 
 MISSING_LABELS = frozenset({"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "\\n"})
 # These are real answers among labels, but can only be gaps among numbers.
-MISSING_NUMBERS = MISSING_LABELS | {"none", "nat", "-", "--", "–", "—", "?", "."}
+_GAPS = {"none", "nat", "-", "--", "–", "—", "?", "."}
+_SPREADSHEET_ERRORS = {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}
+MISSING_NUMBERS = MISSING_LABELS | _GAPS | _SPREADSHEET_ERRORS
 EXACT_INTEGERS = 2**53
 """Floats keep whole numbers apart below this."""
 

@@ -1,5 +1,6 @@
 """The rows of one column, or of one of its groups, made into a Sample."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,13 +14,15 @@ from scheffe_cli.data.prepare import with_cells, with_censoring
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
 from scheffe_cli.io import censoring
-from scheffe_cli.io.cells import Kind
+from scheffe_cli.io.cells import Kind, quoted
 from scheffe_cli.io.censoring import Ranges
 from scheffe_cli.io.checks import Checks
 from scheffe_cli.io.notation import Meaning
 from scheffe_cli.io.rows import Rows
 from scheffe_cli.io.sorting import Sorter
 from scheffe_cli.io.tally import check_size, tallied
+
+_FEW_LABELS = 1000
 
 Lots = Iterable[Rows]
 """All the rows, in their order. It is gone through twice."""
@@ -83,15 +86,26 @@ def _of_labels(lots: Lots, column: Column) -> Sample:
     if len(sample.values) > limits.LABELS:
         raise InputError(too_many_labels())
     kept = order.kept()
+    labels = tuple(names[place] for place in sample.values.astype(int).tolist())
     return Sample(
         np.arange(len(sample.values), dtype=np.float64),
         sample.cumulative,
-        labels=tuple(names[place] for place in sample.values.astype(int).tolist()),
+        labels=labels,
         order=kept and RowOrder(*(_places(sample.values, x) for x in (kept.head, kept.spread))),
         column=column.name,
         missing=missing,
-        notes=column.notes,
+        notes=column.notes + _twins(labels),
     )
+
+
+def _twins(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """A note on labels that may be one, typed in two ways. Among very many, some always look so."""
+    seen: dict[str, str] = {}
+    for label in labels if len(labels) <= _FEW_LABELS else ():
+        twin = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
+        if twin != label and len(label) > 2:
+            return (f"The labels {quoted(twin)} and {quoted(label)} are counted apart.",)
+    return ()
 
 
 def too_many_labels() -> str:

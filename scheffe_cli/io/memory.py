@@ -1,7 +1,6 @@
 """Samples from lists, arrays and Series."""
 
 import math
-from collections.abc import Iterable
 from datetime import timedelta
 from decimal import Decimal
 from numbers import Integral, Real
@@ -18,7 +17,8 @@ from scheffe_cli.io.censoring import check_options
 from scheffe_cli.io.column import Column, NeedsTextsError, sample_of
 from scheffe_cli.io.rows import Entries, RowError, Rows
 from scheffe_cli.io.tally import check_size
-from scheffe_cli.io.texts import Texts
+from scheffe_cli.io.texts import Texts, decimal_mark
+from scheffe_cli.settings import number
 
 
 class DataKeywords(TypedDict, total=False):
@@ -30,6 +30,7 @@ class DataKeywords(TypedDict, total=False):
     event: ArrayLike | None
     upper: ArrayLike | None
     cumulative: bool
+    decimal_comma: bool | None
 
 
 def sample_from(
@@ -42,8 +43,10 @@ def sample_from(
     event: ArrayLike | None = None,
     upper: ArrayLike | None = None,
     cumulative: bool = False,
+    decimal_comma: bool | None = None,
 ) -> Sample:
     """The sample that a file with these values would give."""
+    resolution = None if resolution is None else number(resolution, "resolution")
     check_resolution(resolution)
     given = {"counts": counts, "censored": censored, "event": event, "upper": upper}
     arrays = {part: _one_column(each, part) for part, each in given.items() if each is not None}
@@ -63,12 +66,13 @@ def sample_from(
         storage=items.dtype.name if items.dtype.name in ("float16", "float32") else None,
         unit="s" if items.dtype.kind == "m" else None,
     )
-    others = {part: _entries(array) for part, array in arrays.items()}
+    mark = decimal_mark(decimal_comma)
+    others = {part: _entries(array, mark) for part, array in arrays.items()}
     try:
         try:
-            return sample_of([Rows({"data": _entries(items), **others})], column)
+            return sample_of([Rows({"data": _entries(items, mark), **others})], column)
         except NeedsTextsError:
-            typed = _with_texts(np.full(len(items), np.nan), slice(None), items.tolist())
+            typed = _with_texts(np.full(len(items), np.nan), slice(None), items, mark)
             return sample_of([Rows({"data": typed, **others})], column)
     except RowError as error:
         raise InputError(f"{error.part}[{error.row}]: {error}") from None
@@ -105,7 +109,7 @@ def _durations(items: NDArray[Any], name: str) -> NDArray[Any]:
     return np.array([item if isinstance(item, timedelta) else None for item in items], "m8[us]")
 
 
-def _entries(items: NDArray[Any]) -> Entries:
+def _entries(items: NDArray[Any], mark: str | None) -> Entries:
     """Infinities and whole numbers too long for a float go as texts, as they do in a file."""
     if items.dtype.kind == "m":
         return Entries(items / np.timedelta64(1, "s"))
@@ -115,15 +119,15 @@ def _entries(items: NDArray[Any]) -> Entries:
     else:
         plain = np.array([_plain(item) for item in items.tolist()], dtype=np.float64)
         is_text = ~np.isfinite(plain)
-    return _with_texts(plain, is_text, items[is_text].tolist()) if is_text.any() else Entries(plain)
+    return _with_texts(plain, is_text, items, mark) if is_text.any() else Entries(plain)
 
 
-def _with_texts(plain: NDArray[Any], where: Any, items: Iterable[object]) -> Entries:
+def _with_texts(plain: NDArray[Any], where: Any, items: NDArray[Any], mark: str | None) -> Entries:
     places: dict[str, int] = {}
     codes = np.full(len(plain), -1, np.int32)
-    codes[where] = [places.setdefault(_text(item), len(places)) for item in items]
+    codes[where] = [places.setdefault(_text(item), len(places)) for item in items[where].tolist()]
     plain[where] = np.nan
-    return Entries(plain, codes, Texts(list(places)))
+    return Entries(plain, codes, Texts(list(places), mark))
 
 
 def _plain(item: object) -> float:

@@ -11,6 +11,8 @@ from scheffe_cli.io.cells import Kind, is_number, label, other_meaning, quoted
 from scheffe_cli.io.notation import SEPARATORS, Meaning, Notation, notation_of, patterns_of
 
 Meanings = NDArray[np.uint8]
+# Beside numbers that all have three decimals, a whole number or two may be codes, such as 0 and -1.
+_SUSPECT_WHOLE_NUMBERS = 3
 
 
 class Readings(NamedTuple):
@@ -55,13 +57,21 @@ class Texts:
     def is_ambiguous(self) -> bool:
         """Whether a mark may be a thousands separator, and no cell tells."""
         punctuation = {each.punctuation for each in self._notations.values()}
-        suspect_points = self._semicolons and punctuation == {".", ""}
-        return self.mark is None and ("," in punctuation or suspect_points)
+        if self.mark is not None or "," in punctuation:
+            return self.mark is None
+        bare = {
+            self.texts[place]
+            for pattern, notation in self._notations.items()
+            if not notation.punctuation and "." in punctuation
+            for place in self._patterns[pattern]
+        }
+        return len(bare) >= (1 if self._semicolons else _SUSPECT_WHOLE_NUMBERS)
 
     @property
     def questions_points(self) -> bool:
         """Whether these texts cast doubt on other cells, which were read with a decimal point."""
-        return self._given_mark is None and (self.mark == "," or self.is_ambiguous)
+        has_commas = any("," in each.punctuation for each in self._notations.values())
+        return self._given_mark is None and (self.mark == "," or (has_commas and not self.mark))
 
     @cached_property
     def readings(self) -> Readings:
@@ -130,6 +140,10 @@ class Texts:
 
 
 NO_TEXTS = Texts([])
+
+
+def decimal_mark(decimal_comma: bool | None) -> str | None:
+    return None if decimal_comma is None else "," if decimal_comma else "."
 
 
 def _values(texts: list[str], notation: Notation, mark: str) -> Floats:

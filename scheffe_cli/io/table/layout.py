@@ -111,6 +111,7 @@ def _first_row(lines: list[str], request: Request) -> tuple[int, str]:
     for start, line in enumerate(lines):
         text = line.strip()
         is_comment = re.match(r"#+(\s|$)", text) and not options.header
+        is_comment = is_comment or re.fullmatch(r"sep=.?", text)  # A hint for Excel.
         is_label = isinstance(kind, frozenset) and text in kind
         if is_label or (text.strip(DELIMITERS + " ") and not is_comment):
             titled = None if options.header is False else _below_titles(lines, start, options)
@@ -119,7 +120,7 @@ def _first_row(lines: list[str], request: Request) -> tuple[int, str]:
 
 
 def _below_titles(lines: list[str], top: int, options: TableOptions) -> tuple[int, str] | None:
-    """A row of names above numbers that is fuller than any line before it."""
+    """A row of names above numbers that is fuller than any line before it, or set off from it."""
     for start in range(top, min(top + _UNNAMED_TITLE_LINES, len(lines))):
         if not lines[start].strip(DELIMITERS + " \n"):
             continue
@@ -132,8 +133,11 @@ def _below_titles(lines: list[str], top: int, options: TableOptions) -> tuple[in
         is_full = filled[0] + (not header[0]) >= max(filled)
         if is_full and not any(map(is_number, header)) and heads_numbers(header, below):
             titles = _rows(lines[top:start], delimiter, _UNNAMED_TITLE_LINES)
-            is_fuller = all(sum(map(bool, row)) < filled[0] for row in titles)
-            return (start, delimiter) if is_fuller and len(header) > 1 else None
+            if len(header) > 1:
+                is_fuller = all(sum(map(bool, row)) < filled[0] for row in titles)
+                return (start, delimiter) if is_fuller else None
+            if start > top and not lines[start - 1].strip():
+                return None if any(is_number(row[0]) for row in titles) else (start, delimiter)
     return None
 
 

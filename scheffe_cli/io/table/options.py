@@ -39,10 +39,6 @@ class TableOptions:
         return {name: choice for name in names if (choice := getattr(self, name)) is not None}
 
     @property
-    def decimal_mark(self) -> str | None:
-        return None if self.decimal_comma is None else ".,"[self.decimal_comma]
-
-    @property
     def separator(self) -> str | None:
         """The character that `delimiter` stands for."""
         if self.delimiter is None:

@@ -38,7 +38,7 @@ class Stored:
 def stored(key: str, fields: list[Field], mark: str | None, semicolons: bool, kind: Kind) -> Stored:
     """The first rows suggest what to keep. A wrong guess costs a second pass, never a value."""
     cells = [cell for field in fields for cell in field.head]
-    head = Texts(cells, mark, semicolons)
+    head = Texts(cells, "." if all(field.is_numeric for field in fields) else mark, semicolons)
     if head.holds_labels(kind) or head.is_ambiguous:
         return Stored(key, fields, mark, "texts")
     has_texts = any(cell not in _COMMON_GAPS and not _is_plain(cell, head.mark) for cell in cells)

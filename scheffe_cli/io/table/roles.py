@@ -5,9 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Literal
 
-from scheffe_cli.io.cells import is_missing_number, number
-from scheffe_cli.io.notation import Meaning
-from scheffe_cli.io.texts import Texts
+from scheffe_cli.io.cells import is_missing_number, is_number, number
 
 Role = Literal["timestamp", "identifier", "free text"]
 
@@ -37,8 +35,7 @@ def role_of(name: str, head: list[str], share_distinct: Callable[[], float]) -> 
     is_named_id = bool(words) and words[-1] in _ID_WORDS
     if cells and len(numbers) == len(cells):
         return _role_of_numbers(numbers, bool(_TIME_WORDS & set(words)), is_named_id and varies)
-    meanings = Texts(cells).readings.meanings[:-1]
-    if not varies or 2 * (meanings < Meaning.MISSING).sum() > len(cells):
+    if not varies or 2 * sum(map(is_number, cells)) > len(cells):
         return None
     if not is_named_id and share_distinct() <= 0.5:
         return None

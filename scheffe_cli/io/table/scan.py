@@ -42,8 +42,6 @@ class Scan:
     has_semicolons: bool = False
     is_plain: bool = False
     """Whether duckdb's parsing of numbers needs no guards."""
-    ends_in_total: bool = False
-    """Whether the last row calls itself a total, as those of spreadsheets and `wc` do."""
 
 
 def chosen(fields: list[Field], columns: Columns) -> tuple[list[Field], dict[str, Field]]:

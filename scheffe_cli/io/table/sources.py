@@ -77,7 +77,7 @@ class Sources:
         """The error with the name of its file, or of them all, before it."""
         more = len(self._names) - 1 if index is None else 0
         name = self._names[index or 0] + (f" and {more:,} more" if more else "")
-        message = f"{name}{', ' if str(error).startswith('line ') else ': '}{error}"
+        message = f"{name}{', ' if str(error).startswith(('line ', 'row ')) else ': '}{error}"
         if isinstance(error, NoSamples):
             return NoSamples(message, error.missing)
         return InputError(message)

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import accumulate, pairwise
 
-import numpy as np
-
 from scheffe_cli import limits
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
@@ -21,7 +19,7 @@ from scheffe_cli.io.table.parsed import SPACES, Stored, parse, stored
 from scheffe_cli.io.table.roles import Role, role_of
 from scheffe_cli.io.table.scan import Field
 from scheffe_cli.io.table.sources import Sources
-from scheffe_cli.io.texts import Texts
+from scheffe_cli.io.texts import Texts, decimal_mark
 
 Outcome = tuple[str | None, Sample | InputError]
 _ABOVE_THE_DATA = " If it is no sample, check --column, or pass it with --header or --skip N."
@@ -61,7 +59,6 @@ class Table:
         self._rows = sources.ends[-1]
         if not self._rows:
             raise sources.placed(InputError("There are no samples: the table has no rows."))
-        self._refuse_totals()
         self._sizes = self._group_sizes() if self._by else {None: self._rows}
 
     def role(self, name: str) -> Role | None:
@@ -90,7 +87,8 @@ class Table:
     def _stored(self, key: str, fields: list[Field], kind: Kind) -> Stored:
         if key == "by":
             return Stored("by", fields, None, "texts")
-        return stored(key, fields, self._request.options.decimal_mark, self._semicolons, kind)
+        mark = decimal_mark(self._request.options.decimal_comma)
+        return stored(key, fields, mark, self._semicolons, kind)
 
     def _parsed(self, values: Stored) -> Parsed:
         parts = {"data": values, **self._companions}
@@ -169,25 +167,6 @@ class Table:
             return sources.at_row(row, f"{error}{_ABOVE_THE_DATA if is_title else ''}")
         except InputError as error:
             return sources.placed(error)
-
-    def _refuse_totals(self) -> None:
-        """A last row that says so, and whose count (or, without counts, value) is the sum."""
-        counts, ends = self._companions.get("counts"), self._sources.ends
-        for scan, start, stop in zip(self._sources.scans, [0, *ends], ends, strict=False):
-            if not scan.ends_in_total or stop - start < 3:
-                continue
-            for column in [counts] if counts else self._values.values():
-                if self._ends_in_sum(column, start, stop):
-                    fault = "this is the total of the rows above, not a sample. Remove it."
-                    raise self._sources.at_row(stop - 1, fault)
-
-    def _ends_in_sum(self, column: Stored, start: int, stop: int) -> bool:
-        fetcher = Fetcher(replace(self._parsed(column), parts={"data": column}), grouped=False)
-        with np.errstate(all="ignore"):
-            total = sum(np.nansum(rows.data.numbers) for rows in fetcher.lots(start, stop))
-            last = fetcher.rows(stop - 1, stop).data.numbers[0]
-            fetcher.close()
-            return bool(abs(2 * last / total - 1) < 1e-4)
 
 
 def _unique_names(fields: list[Field]) -> list[str]:

@@ -15,6 +15,7 @@ from scheffe_cli.io.table.layout import Layout, find_layout
 from scheffe_cli.io.table.options import ALIGNED, Request
 from scheffe_cli.io.table.scan import Field, Scan, chosen
 from scheffe_cli.io.table.source import is_file_itself
+from scheffe_cli.io.table.totals import total_line
 
 _HEAD_LINES = 2000
 
@@ -42,6 +43,11 @@ def text_scan(
             is_plain = lines.write_rows(chain([body], blocks), layout.delimiter, copy, size)
     finally:
         blocks.close()
+    if line := total_line(file.path, file.delimiter, file.skip, layout.rows):
+        raise InputError(
+            f"{line_name} {above + line}: this is the total of the rows above, not a sample. "
+            "Remove it."
+        )
     fields = [
         Field(i, name, f"c{i}", tuple(row[i] for row in layout.rows), unit=layout.units.get(i))
         for i, name in enumerate(layout.names)
@@ -56,7 +62,6 @@ def text_scan(
         notes=(skipped,) * layout.has_units_row,
         has_semicolons=layout.delimiter == ";",
         is_plain=is_plain,
-        ends_in_total=file.ends_in_total(),
     )
 
 
@@ -94,12 +99,6 @@ class _File:
             max_line_size = {limits.LINE}, buffer_size = {4 * limits.LINE})"""
         # An empty line is no row.
         return f"(FROM {rows} WHERE c0 IS NOT NULL)" if self.width == 1 else rows
-
-    def ends_in_total(self) -> bool:
-        with self.path.open("rb") as text:
-            text.seek(max(self.path.stat().st_size - 4096, 0))
-            last_line = text.read().rstrip().rpartition(b"\n")[2]
-        return re.search(rb"(?i)\b(totals?|sum)\b", last_line) is not None
 
     def explain(self, failure: str) -> InputError:
         if "Expected Number of Columns" in failure and (ragged := self._ragged_row()):
