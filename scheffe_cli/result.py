@@ -10,7 +10,11 @@ from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.fitting.criteria import Criteria
 from scheffe_cli.fitting.outliers import Stray
 from scheffe_cli.scheffe_sets.sets import ScheffeSets
+from scheffe_cli.selection.rules import Ranking
 from scheffe_cli.winner import Winner
+
+Scope = Literal["given", "families", "shapes"]
+"""What was tried: what the user asked for, every single family, or every shape that `fit` has."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class Standing:
     distribution: Mapping[str, Any]
     criteria: Criteria | None = None
     ks: float | None = None
+    behind: float | None = None
+    """Among fits: how far its penalised log-likelihood is below the winner's."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,10 @@ class Quantile:
     high: float | None = None
     data: float | None = None
     """The data's own quantile, given where it lies among strays or clearly differs."""
+    tail_mean: float | None = None
+    """The winner's mean beyond it: the expected shortfall."""
+    extrapolated: bool = False
+    """Whether it lies beyond what was observed, and so rests on the family alone."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +71,10 @@ class Gate:
 class Result:
     command: str
     method: str
-    caption: str
-    """How the rule ordered the table."""
+    ranking: Ranking
+    scope: Scope
+    from_spec: bool
+    """Whether the user named the candidates."""
     candidates: int
     winner: Winner | None
     """None when never-loses finds no candidate unbeaten."""
@@ -91,6 +103,9 @@ class Result:
     failed: Mapping[str, str] = field(default_factory=dict)
     quantiles: tuple[Quantile, ...] = ()
     intervals: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    resamples: int = 0
+    """How many the intervals come from; with none, those of quantiles come from ranks."""
+    best_single: str | None = None
     gates: tuple[Gate, ...] = ()
     notes: tuple[str, ...] = ()
     group: str | None = None

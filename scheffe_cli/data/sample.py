@@ -12,6 +12,8 @@ from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.data.order import RowOrder
 from scheffe_cli.data.precision import DOUBLES
 
+_BLOCK = 2**16
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -79,6 +81,26 @@ class Sample:
     def quantile(self, share: Floats) -> Floats:
         return self.values[self.position(share)]
 
+    def moments(self) -> tuple[float, float]:
+        """The mean and the sd, taken about the median so that an offset costs no digits."""
+        middle = float(self.quantile(np.array(0.5)))
+        unit = max(self.values[-1] / 2 - middle / 2, middle / 2 - self.values[0] / 2) or 1.0
+        first = second = 0.0
+        for start in range(0, len(self.values), _BLOCK):
+            x = (self.values[start : start + _BLOCK] - middle) / unit
+            weighted = x * np.diff(self.cumulative[start : start + _BLOCK + 1]) / self.n
+            first, second = first + weighted.sum(), second + (weighted * x).sum()
+        variance = max(second - first**2, 0) * self.n / max(self.n - 1, 1)
+        return float(middle + unit * first), float(unit * np.sqrt(variance))
+
+    def observed_range(self) -> tuple[float, float]:
+        """Beyond these the data place nothing: the outermost exact values and finite limits."""
+        if (rows := self.censoring) is None:
+            return float(self.values[0]), float(self.values[-1])
+        known = np.r_[rows.lows, rows.highs, [] if rows.exact is None else rows.exact.values]
+        known = known[np.isfinite(known)]
+        return float(known.min(initial=np.inf)), float(known.max(initial=-np.inf))
+
     def with_values(self, values: Floats) -> Self:
         """The same draws with each distinct value replaced, sorted and merged again."""
         order = np.argsort(values, kind="stable")
@@ -106,3 +128,8 @@ class Censoring:
     def n(self) -> int:
         """How many draws are censored."""
         return int(self.counts.sum())
+
+    @property
+    def one_sided(self) -> bool:
+        """Whether every range is open on the same side."""
+        return bool(np.isinf(self.lows).all() or np.isinf(self.highs).all())

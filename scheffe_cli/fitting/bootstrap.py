@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import special
 
 from scheffe_cli.arrays import Floats
-from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.fitting.coordinates import free_slots
 from scheffe_cli.fitting.fitter import Solution
@@ -14,35 +14,44 @@ from scheffe_cli.progress import advance
 
 _ITERATIONS, _TOLERANCE = 12, 1e-3
 _BLOCK = 100
+# The share of resamples below the estimate measures its bias only up to this many sds.
+_MOST_BIAS = 0.6
 
 
-def resampled_rows(
-    solution: Solution, n: int, resamples: int, random: np.random.Generator
-) -> Floats:
-    """Counts in the likelihood's intervals from n draws, scaled to the data's total."""
-    bins = solution.likelihood.bins
-    return random.multinomial(n, bins.rows / bins.rows.sum(), resamples) * (bins.n / n)
-
-
-def refitted(solution: Solution, rows: Floats, *, reflect: bool = False) -> Estimate:
-    """The fit made again on each row of counts, all at once."""
-    start = solution.estimate.take(np.zeros(len(rows), dtype=np.int64))
-    return solution.likelihood.solve(start, _ITERATIONS, _TOLERANCE, rows, reflect=reflect)
-
-
-def resampled_fits(solution: Solution, rows: Floats, random: np.random.Generator) -> Model:
-    """A batch of models, one for each row of counts.
-
-    Each is reflected about the estimate (the basic bootstrap), which undoes the fit's bias where
-    percentiles would double it.
-    """
-    blocks = []
-    for done in range(0, len(rows), _BLOCK):
-        advance("Resampling", done, len(rows))
-        block = rows[done : done + _BLOCK]
-        estimate = _with_loose_ends(solution, refitted(solution, block, reflect=True), random)
-        blocks.append(solution.model(estimate, block))
+def resampled_fits(solution: Solution, n: int, count: int, random: np.random.Generator) -> Model:
+    """A batch of models, each fitted to n draws from the likelihood's intervals."""
+    likelihood, bins, blocks = solution.likelihood, solution.likelihood.bins, []
+    for done in range(0, count, _BLOCK):
+        advance("Resampling", done, count)
+        size = min(_BLOCK, count - done)
+        rows = random.multinomial(n, bins.rows / bins.rows.sum(), size) * (bins.n / n)
+        start = solution.estimate.take(np.zeros(size, dtype=np.int64))
+        found = likelihood.solve(start, _ITERATIONS, _TOLERANCE, rows)
+        blocks.append(solution.model(_with_loose_ends(solution, found, random), rows))
     return Model.joined(blocks)
+
+
+def corrected(draws: Floats, estimate: float, n: int, levels: Floats) -> Floats:
+    """Percentiles of the resampled values, with Efron's correction for bias.
+
+    They reach a little farther, as Student's t does, since a resample varies less than a sample.
+    Each lies between resampled values, and so is one that the quantity can take.
+    """
+    draws = tamed(draws)
+    below = (np.mean(draws < estimate) + np.mean(draws <= estimate)) / 2
+    bias = np.clip(special.ndtri(below), -_MOST_BIAS, _MOST_BIAS) if 0 < below < 1 else 0.0
+    n = max(n, 2)
+    shares = special.ndtr(2 * bias + special.stdtrit(n - 1, levels) * np.sqrt(n / (n - 1)))
+    return np.asarray(np.quantile(draws, shares, method="inverted_cdf"))
+
+
+def tamed(draws: Floats) -> Floats:
+    """The finite draws in order, with neither outermost one far beyond the next."""
+    draws = np.sort(draws[np.isfinite(draws)])
+    if len(draws) < 3:
+        return draws if len(draws) else np.full(1, np.nan)
+    inner = draws[[1, -2]]
+    return np.asarray(draws.clip(*(inner + (inner - np.median(draws)) / 2)))
 
 
 def _with_loose_ends(solution: Solution, found: Estimate, random: np.random.Generator) -> Estimate:
@@ -60,19 +69,3 @@ def _with_loose_ends(solution: Solution, found: Estimate, random: np.random.Gene
         outward = -1 if slot.domain.motion == "lower" else 1
         models = models.with_values(**{slot.key: outermost + outward * gaps})
     return replace(found, parts=models)
-
-
-def resampled_quantiles(
-    sample: Sample, levels: Floats, resamples: int, random: np.random.Generator, *, spread: bool
-) -> Floats:
-    """The data's own quantiles in each resample, shaped (levels, resamples).
-
-    With `spread`, the draws that were rounded to one value lie evenly across its cell.
-    """
-    ranks = np.clip(np.ceil(levels * sample.n), 1, sample.n)[:, None]
-    shares = random.beta(ranks, sample.n + 1 - ranks, (len(levels), resamples))
-    values = sample.quantile(shares)
-    if not spread or sample.lattice is None:
-        return values
-    across = (shares - sample.below(values)) / sample.mass_at(values)
-    return values + (across - 0.5) * sample.lattice.step

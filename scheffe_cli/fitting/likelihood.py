@@ -84,12 +84,8 @@ class Likelihood:
         rows: Floats | None = None,
         *,
         hold_counts: bool = False,
-        reflect: bool = False,
     ) -> Estimate:
-        """The best fit that each start leads to, on its own `rows` of counts or on the data's.
-
-        With `reflect`, each lies as far on the other side of its start.
-        """
+        """The best fit that each start leads to, on its own `rows` of counts or on the data's."""
         count, k = start.shares.shape
         space = self._space(start, hold_counts=hold_counts)
         rows = self.bins.rows[None] if rows is None else rows
@@ -100,7 +96,7 @@ class Likelihood:
         evaluate = partial(self._evaluate, space, start, rows)
         tolerance += 1e-13 * self.bins.n
         points, values = maximise(evaluate, least, most, tolerance, iterations)
-        points = (np.clip(-points, least, most) if reflect else points).reshape(count * k, -1)
+        points = points.reshape(count * k, -1)
         parts = space.model(points[:, 1:].T, np.arange(count * k))
         shares = start.shares * np.exp(points[:, 0].reshape(count, k))
         return replace(start, parts=parts, shares=shares, values=values)

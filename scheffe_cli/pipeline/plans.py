@@ -15,6 +15,7 @@ from scheffe_cli.errors import InputError, suggestion
 from scheffe_cli.io.cells import Kind
 from scheffe_cli.io.spec import Spec, kind_of_data, load_spec
 from scheffe_cli.learners.candidate_set import CandidateSet
+from scheffe_cli.result import Scope
 from scheffe_cli.selection import rules
 from scheffe_cli.settings import Settings, require_fraction
 
@@ -34,6 +35,8 @@ class Plan:
     kind: Kind = "numbers"
     counts_compete: bool = False
     """Whether fitted families of whole numbers may meet densities, which must then be rounded."""
+    scope: Scope = "given"
+    from_spec: bool = False
 
 
 def choose(spec: Spec, epsilon: float | None, extras: bool = True) -> Plan:
@@ -62,7 +65,8 @@ def tournament(spec: Spec, method: str, epsilon: float | None, extras: bool = Tr
 def fit(families: Sequence[str] | None, single: bool = False, extras: bool = True) -> Plan:
     names = families.replace(",", " ").split() if isinstance(families, str) else families
     make = partial(_fit_families, names, single, extras)
-    return Plan("fit", "fit", rules.PenalisedLikelihood(), make, "either", counts_compete=True)
+    scope: Scope = "given" if names is not None else "shapes" if extras and not single else "families"
+    return Plan("fit", "fit", rules.PenalisedLikelihood(), make, "either", True, scope)
 
 
 def learn_gaussian(method: str, epsilon: float | None, extras: bool = False) -> Plan:
@@ -136,7 +140,7 @@ def _from_spec(
     """With no rule given, fixed candidates go by minimum distance and fitted ones as in `fit`."""
     kind = kind_of_data(candidates)
     if not any(entry.model.needs_fitting() for entry in candidates.entries):
-        return Plan(command, method, rule or rules.MinimumDistance(), candidates, kind)
+        return Plan(command, method, rule or rules.MinimumDistance(), candidates, kind, from_spec=True)
     if rule is None:
         method, rule = "fit", rules.PenalisedLikelihood()
     return Plan(

@@ -33,6 +33,7 @@ def win_table(selection: Selection, proofs: Proofs) -> tuple[Standing, ...]:
             candidates.spec_entry(index),
             criteria[rank] if criteria else None,
             float(proofs.ks[rank]) if criteria and rank < len(proofs.ks) else None,
+            selection.fits[0].score - selection.fits[rank].score if criteria else None,
         )
         for rank, (place, index) in enumerate(
             zip(selection.pick.order.tolist(), selection.ranking.tolist(), strict=True)

@@ -1,18 +1,19 @@
-"""Quantiles of the winner, and bootstrap intervals for them and for its fitted parameters."""
+"""The quantiles that were asked for, and intervals for them and for the fitted parameters."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import special
 
-from scheffe_cli.arrays import Floats, floats
+from scheffe_cli.arrays import Bools, Floats, floats
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.model import Mixture, Model
-from scheffe_cli.fitting.bootstrap import resampled_fits, resampled_quantiles, resampled_rows
+from scheffe_cli.distributions.tabular import Categorical
+from scheffe_cli.fitting.bootstrap import corrected, resampled_fits
 from scheffe_cli.fitting.coordinates import free_slots
 from scheffe_cli.fitting.fitter import Fit, Solution
 from scheffe_cli.pipeline.play import Selection
+from scheffe_cli.pipeline.quantile_intervals import by_ranks, by_resampling
 from scheffe_cli.result import Quantile
 from scheffe_cli.settings import Settings
 from scheffe_cli.winner import Winner
@@ -22,55 +23,50 @@ from scheffe_cli.winner import Winner
 class Uncertainty:
     quantiles: tuple[Quantile, ...] = ()
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
+    resamples: int = 0
     notes: tuple[str, ...] = ()
 
 
 def uncertainty(selection: Selection, winner: Winner | None, settings: Settings) -> Uncertainty:
-    if winner is None or not (len(settings.quantiles) or settings.bootstrap):
+    if winner is None or not (settings.quantiles or settings.bootstrap):
         return Uncertainty()
-    sample, levels = selection.tournament.sample, floats(*settings.quantiles)
-    values = winner.ppf(levels) if len(levels) else levels
+    sample, n, levels = selection.tournament.sample, selection.allowances.n, floats(*settings.quantiles)
     fit = selection.candidate_set.fits.get(selection.leader)
-    random, resamples = np.random.default_rng(settings.seed), settings.bootstrap
-    ends = _percentiles(sample.n, settings.delta)
-    spans: list[tuple[float, float] | tuple[None, None]] = [(None, None)] * len(levels)
-    intervals, notes = {}, []
+    resamples, random = settings.bootstrap if fit else 0, np.random.default_rng(settings.seed)
+    ends = floats(settings.delta / 2, 1 - settings.delta / 2)
+    models, intervals, notes = None, {}, []
     if resamples and fit is not None and fit.solution is not None:
-        rows = resampled_rows(fit.solution, selection.allowances.n, resamples, random)
-        models = resampled_fits(fit.solution, rows, random)
-        intervals = {key: _span(draws, ends) for key, draws in _fitted(fit.solution, models)}
-        if len(levels):
-            spans = [_span(draws, ends) for draws in models.distribution().ppf(levels[:, None])]
-    elif resamples and fit is not None:
-        spread = winner.model.family.kind == "continuous"
-        draws = resampled_quantiles(sample, levels, resamples, random, spread=spread)
-        spans = [_span(row, ends, value) for row, value in zip(draws, values, strict=True)]
-        if winner.model.family.name == "categorical":
-            shares = winner.model.values["probs"][0]
-            drawn = (random.binomial(sample.n, share, resamples) / sample.n for share in shares)
-            intervals = {f"probs.{at}": _span(row, ends) for at, row in enumerate(drawn, start=1)}
-        elif not len(levels):
-            notes.append(
-                "This winner is a table, so --bootstrap gives intervals for --quantiles only."
-            )
-    elif resamples:
+        models = resampled_fits(fit.solution, n, resamples, random)
+        pairs = zip(_fitted(fit.solution, models), _fitted(fit.solution, fit.model), strict=True)
+        intervals = {key: _span(draws, own[0], n, ends) for (key, draws), (_, own) in pairs}
+    elif resamples and winner.model.family is Categorical:
+        for at, share in enumerate(winner.model.values["probs"][0].tolist(), start=1):
+            draws = random.binomial(n, min(share, 1), resamples) / n
+            intervals[f"probs.{at}"] = _span(draws, share, n, ends)
+    elif resamples and not len(levels):
+        notes.append("This winner is a table, so --bootstrap gives intervals for --quantiles only.")
+    elif settings.bootstrap and not resamples:
         notes.append("The winner's parameters were not fitted, so --bootstrap has nothing to vary.")
+    if not len(levels):
+        return Uncertainty((), intervals, resamples, tuple(notes))
+
+    values = winner.ppf(levels)
+    if resamples:
+        spans = by_resampling(selection, models, levels, values, settings, random)
+    else:
+        spans = by_ranks(selection, levels, settings.delta)
     own = _own_quantiles(sample, selection.fits[0] if selection.fits else fit, levels, values)
-    found = zip(levels.tolist(), values.tolist(), spans, own, strict=True)
-    quantiles = tuple(Quantile(p, value, low, high, data) for p, value, (low, high), data in found)
-    return Uncertainty(quantiles, intervals, tuple(notes))
+    beyond = _extrapolated(sample, levels, values).tolist()
+    quantiles = tuple(
+        Quantile(p, value, *(end if np.isfinite(end) else None for end in span), data, winner.tail_mean(p), far)
+        for p, value, span, data, far in zip(levels.tolist(), values.tolist(), spans.tolist(), own, beyond, strict=True)
+    )
+    return Uncertainty(quantiles, intervals, resamples, tuple(notes))
 
 
-def _percentiles(n: int, delta: float) -> Floats:
-    """A little wider than δ/2, as Student's t is, since a resample varies less than a sample."""
-    n = max(n, 2)
-    tail = float(special.ndtr(special.stdtrit(n - 1, delta / 2) * np.sqrt(n / (n - 1))))
-    return floats(tail, 1 - tail)
-
-
-def _span(draws: Floats, ends: Floats, *also: float) -> tuple[float, float]:
-    low, high = np.nanquantile(draws, ends, method="inverted_cdf")
-    return float(min([low, *also])), float(max([high, *also]))
+def _span(draws: Floats, estimate: float, n: int, ends: Floats) -> tuple[float, float]:
+    low, high = corrected(draws, estimate, n, ends).tolist()
+    return min(low, float(estimate)), max(high, float(estimate))
 
 
 def _fitted(solution: Solution, models: Model) -> Iterator[tuple[str, Floats]]:
@@ -99,15 +95,27 @@ def _paths(model: Model, path: str) -> Iterator[str]:
         yield from _paths(extra, f"{path}extras.{at}.")
 
 
+def _extrapolated(sample: Sample, levels: Floats, values: Floats) -> Bools:
+    """Whether each quantile lies past the last rank, or past all that the data place."""
+    low, high = sample.observed_range()
+    few = np.minimum(levels, 1 - levels) * sample.n < 1 - 1e-9
+    lower, upper = sample.cells.edges(values)
+    outside = (values < low) | (values > high) if sample.censoring else (upper <= low) | (lower > high)
+    return np.asarray(few | outside)
+
+
 def _own_quantiles(
     sample: Sample, fit: Fit | None, levels: Floats, values: Floats
 ) -> list[float | None]:
-    """The data's own quantile wherever the winner's would mislead: among the strays, or where the
-    share of the data beyond it is clearly not the share asked for."""
-    own, half = sample.quantile(levels), 0.0 if sample.lattice is None else sample.lattice.step / 2
-    off = np.maximum(sample.below(values - half) - levels, levels - sample.cdf(values + half))
+    """The data's own quantile wherever the winner's would mislead: among outliers that it leaves
+    out, or where the share of the data beyond it is clearly not the share asked for."""
+    own, (lower, upper) = sample.quantile(levels), sample.cells.edges(values)
+    off = np.maximum(sample.before(lower) - levels, levels - sample.before(upper))
     tail = np.minimum(levels, 1 - levels)
     misleads = off > np.maximum(tail / 5, 3 * np.sqrt(tail / sample.n) + 1 / sample.n)
     for low, high in () if fit is None or fit.model.extras else fit.stray.ranges:
         misleads |= ((low <= own) & (own <= high)) | ((low <= values) & (values <= high))
+    if sample.censoring is not None:
+        low, high = sample.observed_range()
+        misleads &= (low < own) & (own < high)
     return [value if shown else None for value, shown in zip(own.tolist(), misleads, strict=True)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from math import isfinite
 from typing import Any
 
+from scheffe_cli.report.summary import data_figures
 from scheffe_cli.result import Result, Standing
 
 SCHEMA = 1
@@ -27,6 +28,10 @@ def as_dict(result: Result) -> dict[str, Any]:
             "resolution": 0 if sample.lattice is None else sample.lattice.step,
             "rounding": None if sample.cells.exact else sample.cells.name,
             "moved": sample.moved,
+            "effective_n": result.effective_n,
+            "censored": 0 if sample.censoring is None else sample.censoring.n,
+            "unit": sample.unit,
+            **({} if sample.labels else {k: f.value for k, f in data_figures(sample).items()}),
         },
         "candidates": result.candidates,
         "winner": winner and winner.entry,
@@ -40,8 +45,10 @@ def as_dict(result: Result) -> dict[str, Any]:
         "miss": result.miss and dict(vars(result.miss)),
         "samples_to_settle": result.samples_to_settle,
         "scipy": winner and winner.scipy,
-        "notes": list(result.notes),
+        "notes": [*sample.notes, *result.notes],
     }
+    if result.best_single is not None:
+        content["best_single"] = result.best_single
     if result.stray is not None:
         content["stray"] = result.stray.share
         content["stray_ranges"] = [list(ends) for ends in result.stray.ranges]
@@ -61,8 +68,11 @@ def as_dict(result: Result) -> dict[str, Any]:
 
 
 def _standing(row: Standing) -> dict[str, Any]:
-    content = {key: value for key, value in vars(row).items() if key not in ("criteria", "ks")}
-    return content if row.criteria is None else content | vars(row.criteria) | {"ks": row.ks}
+    of_fits = ("criteria", "ks", "behind")
+    content = {key: value for key, value in vars(row).items() if key not in of_fits}
+    if row.criteria is None:
+        return content
+    return content | vars(row.criteria) | {"ks": row.ks, "behind": _finite(row.behind)}
 
 
 def _finite(value: float | None) -> float | None:

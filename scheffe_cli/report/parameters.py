@@ -1,6 +1,7 @@
 """A spec entry in words, with as many digits as the data call for."""
 
 from collections.abc import Mapping
+from itertools import starmap
 from math import ceil, log10
 from typing import Any
 
@@ -10,8 +11,9 @@ from scheffe_cli.words import number, plain
 
 _DIGITS = 4
 _MOST_LISTED = 8
+_NOT_PARAMETERS = ("name", "family", "weight", "weights", "components", "extras")
 # These measure a spread or a share, so they need no more digits when the data lie far from 0.
-_SPREADS = frozenset({"sd", "sigma", "df", "xi", "weights", "probs"})
+_SPREADS = frozenset({"sd", "sigma", "df", "xi", "skew", "weight", "weights", "probs"})
 
 
 def location_digits(sample: Sample) -> int:
@@ -29,21 +31,36 @@ def digits_for(key: str, entry: Mapping[str, Any], digits: int) -> int:
 
 def stated(entry: Mapping[str, Any], digits: int) -> str:
     """As normal(mean=0, sd=1), or 0.3 × point(value=0) + 0.7 × gamma(...)."""
-    hidden = ("name", "family", "weights", "components")
+    return " + ".join(terms(entry, digits))
+
+
+def terms(entry: Mapping[str, Any], digits: int) -> list[str]:
+    """The entry as a sum: its components or its main part, and then its extras."""
+    extras = entry.get("extras", [])
+    own = {key: value for key, value in entry.items() if key not in _NOT_PARAMETERS}
     given = ", ".join(
-        f"{key}={_value(value, digits_for(key, entry, digits))}"
-        for key, value in entry.items()
-        if key not in hidden
+        f"{key}={_value(value, digits_for(key, entry, digits))}" for key, value in own.items()
     )
+    left = 1 - sum(extra["weight"] for extra in extras)
     if "components" not in entry:
-        return f"{entry['family']}({given})"
-    parts = zip(entry["weights"], entry["components"], strict=True)
-    terms = [
-        f"{number(weight, 3)} × "
-        + ("({})" if "components" in part else "{}").format(stated(part, digits))
-        for weight, part in parts
-    ]
-    return " + ".join(terms) + (f", {given}" if given else "")
+        main = [(left, f"{entry['family']}({given})")]
+    else:
+        parts = zip(entry["weights"], entry["components"], strict=True)
+        main = [(weight, _nested(part, digits)) for weight, part in parts]
+        if given:
+            main = [(1.0, f"({' + '.join(starmap(_weighted, main))}), {given}")]
+        main = [(left * weight, text) for weight, text in main]
+    weighted = main + [(extra["weight"], _nested(extra, digits)) for extra in extras]
+    return [weighted[0][1]] if len(weighted) == 1 else list(starmap(_weighted, weighted))
+
+
+def _weighted(weight: float, text: str) -> str:
+    return f"{number(weight, 3 if weight < 0.999 else 6)} × {text}"
+
+
+def _nested(entry: Mapping[str, Any], digits: int) -> str:
+    parts = terms(entry, digits)
+    return parts[0] if len(parts) == 1 else f"({' + '.join(parts)})"
 
 
 def _value(value: Any, digits: int) -> str:

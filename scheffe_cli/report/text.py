@@ -2,120 +2,108 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 
-from scheffe_cli.report import sentences
-from scheffe_cli.report.parameters import digits_for, location_digits, stated
+from scheffe_cli.report import headline, sentences
+from scheffe_cli.report.estimates import estimates
+from scheffe_cli.report.headline import LABEL_WIDTH
+from scheffe_cli.report.parameters import location_digits, terms
 from scheffe_cli.report.picture import picture
+from scheffe_cli.report.summary import summary
 from scheffe_cli.report.win_table import win_table
 from scheffe_cli.result import Result
-from scheffe_cli.words import (
-    WIDTH,
-    Line,
-    Style,
-    columns,
-    number,
-    plain,
-    wrapped,
-)
+from scheffe_cli.winner import Winner
+from scheffe_cli.words import WIDTH, Line, Style, listing, plain, wrapped
 
 _COLOURS: dict[str | None, Style] = {"good": "green", "close": "green", "poor": "red"}
-_GAP = Line("")
-_MOST_INTERVALS = 30
+_MOST_TERMS, _MOST_FAILURES = 12, 10
 
 
 @np.errstate(all="ignore")
 def report(result: Result) -> list[Line]:
-    digits = location_digits(result.sample)
-    lines = list(_headline(result, digits))
-    if result.winner is not None:
-        lines += [_GAP, *picture(result)]
-        if result.miss is not None and abs(result.miss.expected - result.miss.observed) > 1e-9:
-            lines += wrapped(
-                f"Largest miss: {sentences.miss(result.miss, result.sample, digits)}",
-                first="  ",
-                rest="    ",
-            )
-    lines += [_GAP, *win_table(result), _GAP]
-    confidence = f"{100 * result.bounds.confidence:.10g}%"
-    lines.append(
-        Line(
-            f"With {confidence} confidence, in TV distance (the largest gap in any probability):",
-            "bold",
-        )
-    )
-    for sentence in sentences.bounds(result):
-        lines += wrapped(sentence, first="- ")
-    if estimates := list(_estimates(result, digits, confidence)):
-        lines += [_GAP, *estimates]
-    if notes := [*result.notes, *_failures(result.failed)]:
-        lines += [_GAP, *(line for note in notes for line in wrapped(plain(note), "yellow"))]
-    return lines
+    notes = [*result.sample.notes, *result.notes, *_failures(result)]
+    sections = [
+        list(_headline(result)),
+        list(_details(result)),
+        summary(result),
+        list(_picture(result)),
+        list(estimates(result)),
+        win_table(result),
+        list(_bounds(result)),
+        [line for note in notes for line in wrapped(plain(note), "yellow")],
+    ]
+    return [line for section in sections if section for line in (Line(""), *section)][1:]
 
 
 def _field(label: str, text: str, style: Style = "") -> list[Line]:
-    return wrapped(text, style, first=label.ljust(8), rest=" " * 8)
+    return wrapped(text, style, first=label.ljust(LABEL_WIDTH), rest=" " * LABEL_WIDTH)
 
 
-def _headline(result: Result, digits: int) -> Iterator[Line]:
-    if (winner := result.winner) is None:
-        yield from _field("Winner", "none: every candidate lost a match.", "red")
-    else:
-        formula = stated(winner.entry, digits)
-        name = plain(winner.name, WIDTH - 8)
-        if winner.name.split("(")[0] == winner.entry["family"] and not winner.model.components:
-            yield from _field("Winner", formula, "bold")
-        else:
-            yield from _field("Winner", name, "bold")
-            for term in formula.replace(") + ", ")\n+ ").splitlines()[:12]:
-                yield from _field("", term)
-        if winner.mean is not None and result.fitted and not winner.entry.keys() >= {"mean", "sd"}:
-            sd = "infinite" if winner.sd is None else number(winner.sd)
-            yield from _field("", f"mean {number(winner.mean, digits)}, sd {sd}")
-        yield from _field("Fit", sentences.verdict(result), _COLOURS.get(result.verdict, "yellow"))
+def _headline(result: Result) -> Iterator[Line]:
+    yield from _field("Winner", headline.winner(result), "bold" if result.winner else "red")
+    if result.winner is not None:
+        yield from _field("Fit", headline.fit(result), _COLOURS.get(result.verdict, "yellow"))
+        yield from _field("Error", headline.error(result))
+    yield from _field("Next", headline.next_step(result))
+
+
+def _details(result: Result) -> Iterator[Line]:
+    digits = location_digits(result.sample)
+    if (winner := result.winner) is not None:
+        formula = terms(winner.entry, digits)
+        if formula != [headline.winner(result)]:
+            for at, term in enumerate(formula[:_MOST_TERMS]):
+                yield from _field("" if at else "Model", "+ " * bool(at) + term)
+        if (more := len(formula) - _MOST_TERMS) > 0:
+            yield from _field("", f"+ {more:,} more; --json lists them all.", "dim")
+        yield from _python(winner, digits)
+        if single := sentences.best_single(result):
+            yield from _field("Simpler", single)
         if result.tied:
             yield from _field("Tied", sentences.ties(result))
-        if result.stray is not None and result.stray.share:
-            yield from _field("Stray", sentences.stray(result, digits), "yellow")
+        if stray := sentences.left_out(result, digits):
+            yield from _field("Stray", stray, "yellow")
     yield from _field("Data", sentences.data(result.sample))
-    if winner is not None and (code := winner.scipy) and "Mixture" not in code:
-        code = re.sub(r"\d+\.\d+(e[-+]\d+)?", lambda m: f"{float(m[0]):.{digits + 2}g}", code)
-        if len(code) <= WIDTH - 8 and "rv_" not in code:
-            yield Line(f"Python  {code}", "dim")
+    if dependence := sentences.dependence(result):
+        yield from _field("Order", dependence, "yellow")
 
 
-def _estimates(result: Result, digits: int, confidence: str) -> Iterator[Line]:
-    rows = []
-    for key, ends in list(result.intervals.items())[:_MOST_INTERVALS]:
-        shown = digits_for(key, result.table[0].distribution, digits)
-        rows.append([key, "", " to ".join(number(end, shown) for end in ends), ""])
-    for quantile in result.quantiles:
-        span = [number(end, digits) for end in (quantile.low, quantile.high) if end is not None]
-        own = "" if quantile.data is None else f"data: {number(quantile.data, digits)} *"
-        rows.append(
-            [f"p{100 * quantile.p:.10g}", number(quantile.value, digits), " to ".join(span), own]
-        )
-    if not rows:
-        return
-    interval = f"{confidence} bootstrap interval" if any(row[2] for row in rows) else ""
-    text = columns([["Estimates", "", interval, ""], *([f"  {row[0]}", *row[1:]] for row in rows)])
-    yield from [Line(text[0], "bold"), *map(Line, text[1:])]
-    if any(row[3] for row in rows):
-        if result.stray is not None and result.stray.share:
-            warning = (
-                "This lies among the strays or is moved by them, and the winner leaves them out."
-            )
+def _python(winner: Winner, digits: int) -> Iterator[Line]:
+    """One short line. Longer ones are for the JSON."""
+    code = winner.main.scipy or ""
+    code = re.sub(r"\d+\.\d+(e[-+]\d+)?", lambda m: f"{float(m[0]):.{digits + 2}g}", code)
+    if code and len(code) <= WIDTH - LABEL_WIDTH and "rv_" not in code:
+        line = "Python".ljust(LABEL_WIDTH) + code
+        remark = "# the main part only" * bool(winner.model.extras)
+        if len(line) + 2 + len(remark) <= WIDTH or not remark:
+            yield Line(f"{line}  {remark}".rstrip(), "dim")
         else:
-            warning = "The data's own quantile clearly differs from the winner's."
-        yield from wrapped(warning, "yellow", first="  * ", rest="    ")
+            yield from [Line(line, "dim"), *_field("", remark, "dim")]
 
 
-def _failures(failed: Mapping[str, str]) -> Iterator[str]:
+def _picture(result: Result) -> Iterator[Line]:
+    if result.winner is None:
+        return
+    yield from picture(result)
+    if (miss := result.miss) is not None and miss.expected != miss.observed:
+        chance = ", as chance allows" * (result.verdict in ("good", "unsure"))
+        found = miss.in_words(location_digits(result.sample))
+        yield from wrapped(f"Largest miss: {found}{chance}.", first="  ", rest="    ")
+
+
+def _bounds(result: Result) -> Iterator[Line]:
+    title = f"With {headline.confidence(result)} confidence"
+    yield from wrapped(f"{title}, in TV distance (the largest gap in any probability):", "bold")
+    for sentence in sentences.bounds(result):
+        yield from wrapped(sentence, first="- ")
+
+
+def _failures(result: Result) -> Iterator[str]:
+    """Only of candidates that the user asked for by name."""
     by_reason = defaultdict(list)
-    for name, reason in failed.items():
+    for name, reason in result.failed.items() if result.scope == "given" else ():
         by_reason[reason].append(name)
-    if by_reason:
-        listed = "; ".join(f"{', '.join(names)} ({reason})" for reason, names in by_reason.items())
-        yield f"Not fitted: {listed}."
+    for reason, names in by_reason.items():
+        yield f"Not fitted: {listing(names, _MOST_FAILURES)} ({reason.removesuffix('.')})."

@@ -1,72 +1,66 @@
-"""The win table as text."""
+"""The win table as text. The column that decides the order comes first."""
+
+from collections.abc import Callable
 
 from scheffe_cli.result import Result, Standing
 from scheffe_cli.words import WIDTH, Line, below_in_table, columns, plain, wrapped
 
 _MOST_ROWS = 10
 _ROWS_OF_A_LONG_TABLE = 5
-_MATCH = "Of two, the nearer to the data wins their match; score is the worst miss in a match. "
+_MATCHES = "Each pair plays a match, which the one nearer to the data wins."
+_WORST_MISS = "A worst miss is the most probability that it overstates in any match."
+
+# By the field of a standing that each shows: the title's two lines, and the cell.
+COLUMNS: dict[str, tuple[str, str, Callable[[Standing], str]]] = {
+    "behind": ("points", "behind", lambda row: _figure(row.behind)),
+    "score": ("worst", "miss", lambda row: f"{row.score:.3f}"),
+    "wins": ("", "won", lambda row: f"{row.wins:,}"),
+    "losses": ("", "lost", lambda row: f"{row.losses:,}"),
+    "ties": ("", "tied", lambda row: f"{row.ties:,}"),
+    "tv_lower": ("off by", "at least", lambda row: below_in_table(row.tv_lower)),
+    "aic": ("", "AIC", lambda row: _figure(row.criteria and row.criteria.aic)),
+    "bic": ("", "BIC", lambda row: _figure(row.criteria and row.criteria.bic)),
+}
+
+
+def shown_columns(result: Result) -> list[str]:
+    fitted, tied = result.table[0].behind is not None, any(row.ties for row in result.table)
+    if len(result.table) == 1:
+        return ["tv_lower", *["aic", "bic"] * fitted]
+    keys = [result.ranking.column, "wins", "losses", *["ties"] * tied, *["score"] * (not fitted)]
+    return list(dict.fromkeys([*keys, "tv_lower", *["aic", "bic"] * fitted]))
+
+
+def caption(result: Result) -> str:
+    explained = [_WORST_MISS] * ("score" in shown_columns(result))
+    return " ".join([result.ranking.caption, _MATCHES, *explained]) * (len(result.table) > 1)
 
 
 def win_table(result: Result) -> list[Line]:
     table = result.table
     shown = table if len(table) <= _MOST_ROWS else table[:_ROWS_OF_A_LONG_TABLE]
-    has_ties = any(row.ties for row in table)
-    header = ["won", "lost", *["tied"] * has_ties, "score", "TV ≥"]
-    rows = [
-        [
-            *map(str, [row.wins, row.losses, *[row.ties] * has_ties]),
-            f"{row.score:.3f}",
-            below_in_table(row.tv_lower),
-        ]
-        for row in shown
-    ]
-    if table[0].criteria is not None:
-        # A learner's finalists are of one family, and BIC alone says enough of them.
-        chosen = slice(None) if result.method == "fit" else slice(2, 3)
-        header += ["log-lik", "AIC", "BIC", "KS"][chosen]
-        rows = [cells + _criteria(row)[chosen] for cells, row in zip(rows, shown, strict=True)]
-    if 1 < len(table) <= _MOST_ROWS:
-        # Beside the criteria there is room only for a tight grid, which also tells the wins.
-        tight = result.method == "fit"
-        grid = _grid(result, "" if tight else " ")
-        header, *rows = (
-            [*row[2 * tight :], cells] for row, cells in zip([header, *rows], grid, strict=True)
-        )
-    room = max(WIDTH - len(columns([header, *rows], 0)[0]) - 6, 10)
+    tops, titles, cells = zip(*map(COLUMNS.__getitem__, shown_columns(result)), strict=True)
+    rows = [list(tops), list(titles), *([cell(row) for cell in cells] for row in shown)]
+    if 2 < len(table) <= _MOST_ROWS and table[0].behind is None:
+        rows = [[*row, grid] for row, grid in zip(rows, _grid(result), strict=True)]
+    room = max(WIDTH - max(map(len, columns(rows, 0))) - 5, 10)
     names = [f"{rank:>2} {plain(row.name, room)}" for rank, row in enumerate(shown, start=1)]
-    text = columns(
-        [["Win table", *header], *([name, *row] for name, row in zip(names, rows, strict=True))]
-    )
-    lines = [Line(text[0], "bold"), *map(Line, text[1:])]
+    text = columns([[name, *row] for name, row in zip(["", "Win table", *names], rows, strict=True)])
+    lines = [Line(line, "bold" if at < 2 else "") for at, line in enumerate(text)]
     if len(shown) < len(table):
         among = f", the finalists of {result.candidates:,}" * (result.candidates > len(table))
         lines.append(Line(f"   … of {len(table):,} rows{among}; --json lists them all.", "dim"))
-    if len(table) > 1:
-        lines += wrapped(_MATCH + result.caption, "dim", "   ", "   ")
-    return lines
-
-
-def _criteria(row: Standing) -> list[str]:
-    assert row.criteria is not None
-    ks = "-" if row.ks is None else f"{row.ks:.3f}"
-    return [*map(_figure, vars(row.criteria).values()), ks]
+    return lines + wrapped(caption(result), "dim", "   ", "   ")
 
 
 def _figure(value: float | None) -> str:
-    if value is None:
+    if value is None or not abs(value) < float("inf"):
         return "-"
-    return (
-        f"{value:.1f}"
-        if abs(value) < 1e4
-        else f"{value:.0f}"
-        if abs(value) < 1e8
-        else f"{value:.2e}"
-    )
+    return format(value + 0.0, ".1f" if abs(value) < 1e4 else ".0f" if abs(value) < 1e8 else ".2e")
 
 
-def _grid(result: Result, gap: str) -> list[str]:
-    """A header of ranks, then for each row its result against each of them."""
+def _grid(result: Result) -> list[str]:
+    """Two lines of header, then for each row its result against each of the others."""
     winners = {frozenset((match.first, match.second)): match.winner for match in result.matches}
     names = [row.name for row in result.table]
 
@@ -74,6 +68,5 @@ def _grid(result: Result, gap: str) -> list[str]:
         winner = winners.get(frozenset((name, rival)))
         return "·" if name == rival else "=" if winner is None else "W" if winner == name else "L"
 
-    ranks = [str(rank % 10) for rank in range(1, len(names) + 1)]
-    rows = [gap.join(cell(name, rival) for rival in names) for name in names]
-    return [f"v {gap.join(ranks)}", *rows]
+    ranks = " ".join(str(rank % 10) for rank in range(1, len(names) + 1))
+    return ["against", ranks, *(" ".join(cell(name, rival) for rival in names) for name in names)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -52,9 +52,15 @@ class Evidence:
     """The penalised log-likelihood of any candidate."""
 
 
+class Ranking(NamedTuple):
+    """What orders the win table: a field of its rows, and a sentence that says so."""
+
+    column: Literal["score", "wins", "losses", "behind"]
+    caption: str
+
+
 class Rule:
-    caption: ClassVar[str]
-    """How the win table is ordered."""
+    ranking: ClassVar[Ranking]
     by_likelihood: ClassVar[bool] = False
 
     def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
@@ -67,7 +73,7 @@ class Rule:
 class MinimumDistance(Rule):
     """The lowest score (Mahalanabis and Štefankovič 2008). For two, this is Scheffé's match."""
 
-    caption = "The smallest worst miss wins."
+    ranking = Ranking("score", "The smallest worst miss wins.")
 
     def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
         return _lowest_score(tournament, evidence.fitted)
@@ -84,7 +90,7 @@ class MinimumDistance(Rule):
 class RoundRobin(Rule):
     """The most wins, and then the lowest score."""
 
-    caption = "The most wins decide."
+    ranking = Ranking("wins", "The most wins decide.")
 
     def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
         standings = round_robin(tournament, _everyone(tournament))
@@ -100,7 +106,7 @@ class RoundRobin(Rule):
 class NeverLoses(Rule):
     """The lowest score of those that lost no match with ties."""
 
-    caption = "Only a candidate that lost no match can win; of those, the smallest worst miss does."
+    ranking = Ranking("losses", "Of those that lost no match, the smallest worst miss wins.")
     accuracy: float | None = None
     """None is the finest at which the rule keeps its promise."""
 
@@ -134,7 +140,7 @@ class NeverLoses(Rule):
 class MatchWithTies(NeverLoses):
     """Of two candidates; a tie goes to the first."""
 
-    caption = "A tie goes to the candidate listed first."
+    ranking = Ranking("wins", "A tie goes to the candidate listed first.")
 
     def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
         pick = super().pick(tournament, allowances, evidence)
@@ -149,7 +155,7 @@ class MatchWithTies(NeverLoses):
 class PenalisedLikelihood(Rule):
     """The best evidence. It promises no factor: the winner's own matches certify it afterwards."""
 
-    caption = "Ranked by likelihood, less a price for complexity."
+    ranking = Ranking("behind", "Points decide: log-likelihood, less a price for complexity.")
     by_likelihood = True
 
     def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:

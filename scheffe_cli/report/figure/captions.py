@@ -19,6 +19,7 @@ from scheffe_cli.report.figure.style import (
     STRAY_BAND,
     inches,
 )
+from scheffe_cli.report.headline import fit
 from scheffe_cli.report.parameters import location_digits, stated
 from scheffe_cli.result import Result
 from scheffe_cli.words import below, percent, quoted
@@ -35,9 +36,9 @@ def headline(result: Result) -> tuple[str, list[str]]:
     """The title, and the sentences under it."""
     if (winner := result.winner) is None:
         return "No winner", ["Every candidate lost a match. The first in the table are drawn."]
-    lines = [formula(result), f"Fit: {sentences.verdict(result)}"]
+    lines = [formula(result), f"Fit: {fit(result)}"]
     if result.tied:
-        lines.append(f"Tied with {sentences.ties(result)}")
+        lines.append(f"Tied: {sentences.ties(result)}")
     is_family = winner.name.split("(")[0] == winner.entry["family"]
     if len(lines[0]) > _SHORT_FORMULA or not (is_family or result.fitted):
         return f"Winner: {winner.name}", lines
@@ -48,7 +49,7 @@ def notes(result: Result) -> list[str]:
     sample = result.sample
     lines = [f"Data: {sentences.data(sample)}."]
     if len(stray_ranges(result)):
-        lines.append(f"Strays: {sentences.stray(result, location_digits(sample))}")
+        lines.append(f"Strays: {sentences.outliers(result, location_digits(sample))}.")
     if result.deciding_set is not None and result.matches:
         match = result.matches[0]
         lines.append(

@@ -1,0 +1,78 @@
+"""The first lines of a report: what it is, whether it fits, how sure that is, and what to do."""
+
+from scheffe_cli.learners.names import spoken
+from scheffe_cli.report.parameters import location_digits, stated
+from scheffe_cli.result import Result
+from scheffe_cli.words import WIDTH, above, below, counted, plain
+
+LABEL_WIDTH = 8
+_ROOM = WIDTH - LABEL_WIDTH
+# With a wider margin than this, many shapes fit the data equally well.
+_LOOSE_MARGIN = 0.15
+
+
+def winner(result: Result) -> str:
+    """By the user's own name for it, or else as a formula if that is short, or else in words."""
+    if (found := result.winner) is None:
+        return "none: every candidate lost a match."
+    entry = found.entry
+    if result.from_spec and found.name.partition("(")[0] != entry["family"]:
+        return plain(found.name, _ROOM)
+    if "edges" in entry:
+        steps = counted(len(entry["probs"]), "step")
+        return f"{result.family or 'a histogram'}, in {steps}"
+    formula = stated(entry, location_digits(result.sample))
+    if not found.model.parts and len(formula) <= _ROOM:
+        return formula
+    return plain(spoken(found.model), 2 * _ROOM - 20)
+
+
+def fit(result: Result) -> str:
+    assert result.judgement is not None
+    size = counted(result.sample.n, "value")
+    misfit = below(result.judgement.misfit, 2)
+    least = "about" if result.judgement.basis == "censoring as independent" else "at least"
+    return {
+        "good": f"good: no misfit shows in {size}.",
+        "unsure": f"unsure: with {size}, only a gross misfit would show.",
+        "close": f"close: the data differ from it, but only slightly ({least} {misfit}).",
+        "rough": f"rough: it gets some probability wrong by {least} {misfit}.",
+        "poor": f"poor: it gets some probability wrong by {least} {misfit}.",
+    }[result.judgement.verdict]
+
+
+def error(result: Result) -> str:
+    proved = result.bounds
+    limits = [limit for limit in (proved.range_upper, proved.tv_upper) if limit is not None]
+    if min(limits, default=1) >= 1:
+        return "unknown: these data are too few to limit it."
+    what = "range" if result.sample.labels is None else "label"
+    within = above(min(limits), 2 + (min(limits) < 0.1))
+    return f"Its probability for any {what} is right to within {within} ({confidence(result)} sure)."
+
+
+def confidence(result: Result) -> str:
+    """Where rows depend on each other, no level is proved."""
+    return "about " * (result.effective_n < result.sample.n) + level(result)
+
+
+def level(result: Result) -> str:
+    return f"{100 * result.bounds.confidence:.6g}%".replace("100%", "over 99.9999%")
+
+
+def next_step(result: Result) -> str:
+    if result.winner is None:
+        return "Try a larger --epsilon, or --method min-distance."
+    if result.verdict in ("rough", "poor"):
+        if result.scope == "shapes" or result.sample.labels is not None:
+            return "Trust the data's own figures over it; --plot shows where it misses."
+        return "Try plain `scheffe fit`, which looks through many more shapes."
+    if result.verdict == "close":
+        return "Use it, unless its largest miss, shown below, matters to you."
+    if result.bounds.margin > _LOOSE_MARGIN:
+        return "Treat it as a guess. Four times the data would halve the error."
+    if result.fitted:
+        return "Use it: --save FILE keeps it, and --plot FILE draws it."
+    if result.tied:
+        return "Use it or one that is tied with it; more data would part them."
+    return "Use it. To make a script fail when data stray from it, add --max-tv."

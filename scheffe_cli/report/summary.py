@@ -1,0 +1,80 @@
+"""The data's own mean and quantiles, beside the winner's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scheffe_cli.arrays import floats
+from scheffe_cli.data.ranges import Ranges
+from scheffe_cli.data.sample import Sample
+from scheffe_cli.report.parameters import location_digits
+from scheffe_cli.result import Result
+from scheffe_cli.words import Line, columns, number
+
+QUANTILES = {"median": 0.5, "p90": 0.9, "p99": 0.99}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The data's figure lies from low to high, which differ only where they are censored."""
+
+    low: float
+    high: float
+
+    @property
+    def value(self) -> float | None:
+        return self.low if self.low == self.high and np.isfinite(self.low) else None
+
+
+@np.errstate(all="ignore")
+def data_figures(sample: Sample) -> dict[str, Figure]:
+    unknown = Figure(-np.inf, np.inf)
+    figures = {"mean": unknown, "sd": unknown}
+    if sample.censoring is None:
+        figures = {key: Figure(x, x) for key, x in zip(figures, sample.moments(), strict=True)}
+    return figures | {name: data_quantile(sample, level) for name, level in QUANTILES.items()}
+
+
+def data_quantile(sample: Sample, level: float) -> Figure:
+    value, cells = sample.quantile(floats(level)), sample.cells
+    if isinstance(cells, Ranges) and value[0] in cells.points:
+        low, high = cells.edges(value)
+        return Figure(float(low[0]), float(high[0]))
+    low, high = sample.observed_range()
+    x = float(value[0])
+    # An estimate puts all that lies past its last limit at that limit.
+    if sample.censoring is not None and not low < x < high:
+        lows, highs = sample.censoring.lows, sample.censoring.highs
+        if x >= high and np.isinf(highs[lows >= x]).any():
+            return Figure(x, np.inf)
+        if x <= low and np.isinf(lows[highs <= x]).any():
+            return Figure(-np.inf, x)
+    return Figure(x, x)
+
+
+def in_words(figure: Figure, digits: int) -> str:
+    low, high = number(figure.low, digits), number(figure.high, digits)
+    if figure.value is not None:
+        return low
+    if np.isfinite(figure.low):
+        return f"{low} to {high}" if np.isfinite(figure.high) else f"over {low}"
+    return f"under {high}" if np.isfinite(figure.high) else "-"
+
+
+def summary(result: Result) -> list[Line]:
+    sample, winner = result.sample, result.winner
+    if winner is None or sample.labels is not None:
+        return []
+    figures, located = data_figures(sample), location_digits(sample)
+    digits = [3 if key == "sd" else located for key in figures]
+    modelled = [winner.mean, winner.sd, *winner.ppf(list(QUANTILES.values())).tolist()]
+    rows = [
+        [" " * 6, *figures],
+        ["data", *map(in_words, figures.values(), digits)],
+        [
+            "winner",
+            *("infinite" if x is None else number(x, n) for x, n in zip(modelled, digits, strict=True)),
+        ],
+    ]
+    header, *body = columns([[f"  {name}", *(f" {cell}" for cell in cells)] for name, *cells in rows])
+    return [Line(header, "bold"), *map(Line, body)]
