@@ -24,7 +24,8 @@ def resampled_fits(solution: Solution, n: int, count: int, random: np.random.Gen
     for done in range(0, count, _BLOCK):
         advance("Resampling", done, count)
         size = min(_BLOCK, count - done)
-        rows = random.multinomial(n, bins.rows / bins.rows.sum(), size) * (bins.n / n)
+        drawn = random.multinomial(n, bins.rows / bins.rows.sum(), size)
+        rows = drawn.astype(np.float64) * (bins.n / n)
         start = solution.estimate.take(np.zeros(size, dtype=np.int64))
         found = likelihood.solve(start, _ITERATIONS, _TOLERANCE, rows)
         blocks.append(solution.model(_with_loose_ends(solution, found, random), rows))

@@ -65,7 +65,9 @@ def tournament(spec: Spec, method: str, epsilon: float | None, extras: bool = Tr
 def fit(families: Sequence[str] | None, single: bool = False, extras: bool = True) -> Plan:
     names = families.replace(",", " ").split() if isinstance(families, str) else families
     make = partial(_fit_families, names, single, extras)
-    scope: Scope = "given" if names is not None else "shapes" if extras and not single else "families"
+    scope: Scope = (
+        "given" if names is not None else "shapes" if extras and not single else "families"
+    )
     return Plan("fit", "fit", rules.PenalisedLikelihood(), make, "either", True, scope)
 
 
@@ -140,7 +142,9 @@ def _from_spec(
     """With no rule given, fixed candidates go by minimum distance and fitted ones as in `fit`."""
     kind = kind_of_data(candidates)
     if not any(entry.model.needs_fitting() for entry in candidates.entries):
-        return Plan(command, method, rule or rules.MinimumDistance(), candidates, kind, from_spec=True)
+        return Plan(
+            command, method, rule or rules.MinimumDistance(), candidates, kind, from_spec=True
+        )
     if rule is None:
         method, rule = "fit", rules.PenalisedLikelihood()
     return Plan(

@@ -28,8 +28,13 @@ def by_ranks(selection: Selection, levels: Floats, delta: float) -> Floats:
     sample, n = selection.tournament.sample, selection.allowances.n
     if (rows := sample.censoring) is not None:
         exact = rows.exact
-        values, counts = (rows.lows[:0], rows.counts[:0]) if exact is None else (exact.values, exact.counts)
-        cells, cumulative = sample.cells if exact is None else exact.cells, np.r_[0, counts, rows.counts].cumsum()
+        values, counts = (
+            (rows.lows[:0], rows.counts[:0]) if exact is None else (exact.values, exact.counts)
+        )
+        cells, cumulative = (
+            sample.cells if exact is None else exact.cells,
+            np.r_[0, counts, rows.counts].cumsum(),
+        )
         ends = []
         for side, limits in enumerate((rows.lows, rows.highs)):
             placed = np.r_[values if cells.exact else cells.edges(values)[side], limits]
@@ -58,13 +63,18 @@ def by_resampling(
     for fit, weight in zip(fits, weights, strict=True):
         assert fit.solution is not None
         count = max(round(weight * settings.bootstrap), min(settings.bootstrap, _LEAST_RESAMPLES))
-        batch = models if fit is winner and models else resampled_fits(fit.solution, n, count, random)
+        batch = (
+            models if fit is winner and models else resampled_fits(fit.solution, n, count, random)
+        )
         drawn, own = (each.distribution().ppf(levels[:, None]) for each in (batch, fit.model))
         size = round(weight * _POINTS)
         for pool, draws, estimate in zip(pools, drawn, own[:, 0], strict=True):
             pool.append(corrected(draws, estimate, n, (np.arange(size) + 0.5) / size))
     chosen = len({fit.model.family for fit in selection.fits}) > 1 or bool(winner.model.parts)
-    spans, count = by_ranks(selection, levels, settings.delta), round(_POINTS * _FREE_WEIGHT / (1 - _FREE_WEIGHT))
+    spans, count = (
+        by_ranks(selection, levels, settings.delta),
+        round(_POINTS * _FREE_WEIGHT / (1 - _FREE_WEIGHT)),
+    )
     for span, pool, level in zip(spans, pools, levels.tolist(), strict=True):
         free = free_quantiles(sample, level, n, count, random) if chosen or not fits else None
         # Within a censored range, only the families have anything to say.
@@ -73,7 +83,7 @@ def by_resampling(
         if pool:
             ends = floats(settings.delta / 2, 1 - settings.delta / 2)
             span[:] = np.quantile(tamed(np.concatenate(pool)), ends, method="inverted_cdf")
-    return np.c_[np.fmin(spans[:, 0], values), np.fmax(spans[:, 1], values)]
+    return np.column_stack([np.fmin(spans[:, 0], values), np.fmax(spans[:, 1], values)])
 
 
 def _plausible(winner: Fit, table: list[Fit]) -> tuple[list[Fit], Floats]:
@@ -97,7 +107,9 @@ def _possible(selection: Selection, draws: Floats) -> Floats:
     """Data that keep to one side of 0, or of 1 as shares do, are taken to have to."""
     sample = selection.tournament.sample
     least, most = sample.values[[0, -1]]
-    draws = draws.clip(0 if least >= 0 else None, 0 if most <= 0 else 1 if least >= 0 and most <= 1 else np.inf)
+    draws = draws.clip(
+        0 if least >= 0 else None, 0 if most <= 0 else 1 if least >= 0 and most <= 1 else np.inf
+    )
     return draws if _is_density(selection) else sample.cells.round(draws)
 
 

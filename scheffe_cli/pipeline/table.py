@@ -71,8 +71,8 @@ def listed_matches(selection: Selection, table: tuple[Standing, ...]) -> tuple[M
 
 
 def ties(selection: Selection, table: tuple[Standing, ...]) -> tuple[tuple[str, ...], int | None]:
-    """Those that the winner does not clearly beat, and about how many samples would part it from
-    the first of them, if the winner is the truth."""
+    """Those that the winner does not clearly beat, unless they are ruled out and it is not; and
+    about how many samples would part it from the first of them, if the winner is the truth."""
     if not selection.pick.has_winner or len(table) == 1:
         return (), None
     rivals = selection.ranking[1:]
@@ -84,6 +84,8 @@ def ties(selection: Selection, table: tuple[Standing, ...]) -> tuple[tuple[str, 
         row.distance[back],
     )
     tied = row.lead[back] <= allowance
+    if not table[0].tv_lower:
+        tied &= np.array([not row.tv_lower for row in table[1:]])
     if selection.fits:
         tied &= np.array([_close_in_bic(selection, table, rank) for rank in range(1, len(table))])
     names = tuple(table[rank + 1].name for rank in np.flatnonzero(tied))

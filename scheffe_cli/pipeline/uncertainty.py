@@ -30,7 +30,11 @@ class Uncertainty:
 def uncertainty(selection: Selection, winner: Winner | None, settings: Settings) -> Uncertainty:
     if winner is None or not (settings.quantiles or settings.bootstrap):
         return Uncertainty()
-    sample, n, levels = selection.tournament.sample, selection.allowances.n, floats(*settings.quantiles)
+    sample, n, levels = (
+        selection.tournament.sample,
+        selection.allowances.n,
+        floats(*settings.quantiles),
+    )
     fit = selection.candidate_set.fits.get(selection.leader)
     resamples, random = settings.bootstrap if fit else 0, np.random.default_rng(settings.seed)
     ends = floats(settings.delta / 2, 1 - settings.delta / 2)
@@ -57,9 +61,11 @@ def uncertainty(selection: Selection, winner: Winner | None, settings: Settings)
         spans = by_ranks(selection, levels, settings.delta)
     own = _own_quantiles(sample, selection.fits[0] if selection.fits else fit, levels, values)
     beyond = _extrapolated(sample, levels, values).tolist()
+    ranged = np.where(np.isfinite(spans), spans, np.array(None)).tolist()
+    rows = zip(levels.tolist(), values.tolist(), ranged, own, beyond, strict=True)
     quantiles = tuple(
-        Quantile(p, value, *(end if np.isfinite(end) else None for end in span), data, winner.tail_mean(p), far)
-        for p, value, span, data, far in zip(levels.tolist(), values.tolist(), spans.tolist(), own, beyond, strict=True)
+        Quantile(p, value, low, high, data, winner.tail_mean(p), far)
+        for p, value, (low, high), data, far in rows
     )
     return Uncertainty(quantiles, intervals, resamples, tuple(notes))
 
@@ -100,7 +106,9 @@ def _extrapolated(sample: Sample, levels: Floats, values: Floats) -> Bools:
     low, high = sample.observed_range()
     few = np.minimum(levels, 1 - levels) * sample.n < 1 - 1e-9
     lower, upper = sample.cells.edges(values)
-    outside = (values < low) | (values > high) if sample.censoring else (upper <= low) | (lower > high)
+    outside = (
+        (values < low) | (values > high) if sample.censoring else (upper <= low) | (lower > high)
+    )
     return np.asarray(few | outside)
 
 

@@ -1,6 +1,7 @@
 """The quantiles and intervals that were asked for, as text."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from scheffe_cli.report.headline import level
 from scheffe_cli.report.parameters import digits_for, location_digits
@@ -38,7 +39,16 @@ def estimates(result: Result) -> Iterator[Line]:
 def _parameters(result: Result, digits: int) -> Iterator[list[str]]:
     for key, ends in list(result.intervals.items())[:_MOST_INTERVALS]:
         shown = digits_for(key, result.table[0].distribution, digits)
-        yield [f"  {key}", "", span(*ends, shown), "", ""]
+        value = number(_parameter(result.table[0].distribution, key), shown)
+        yield [f"  {key}", value, span(*ends, shown), "", ""]
+
+
+def _parameter(entry: Any, key: str) -> float:
+    """By its name among the intervals: "sd", "2.mean", "weights.1", "extras.1.weight"."""
+    for step in key.split("."):
+        listed = entry if isinstance(entry, list) else entry.get("components")
+        entry = listed[int(step) - 1] if step.isdecimal() else entry[step]
+    return float(entry)
 
 
 def _quantile(row: Quantile, digits: int) -> list[str]:

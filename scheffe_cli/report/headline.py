@@ -48,7 +48,9 @@ def error(result: Result) -> str:
         return "unknown: these data are too few to limit it."
     what = "range" if result.sample.labels is None else "label"
     within = above(min(limits), 2 + (min(limits) < 0.1))
-    return f"Its probability for any {what} is right to within {within} ({confidence(result)} sure)."
+    return (
+        f"Its probability for any {what} is right to within {within} ({confidence(result)} sure)."
+    )
 
 
 def confidence(result: Result) -> str:

@@ -77,8 +77,9 @@ def best_single(result: Result) -> str | None:
     if row is None:
         return None
     if row.tv_lower:
-        return f"The best single family is {row.name}, which is off by at least {below(row.tv_lower, 2)}."
-    gap = "" if row.ks is None else f", whose CDF is up to {number(row.ks, 2)} from the data's"
+        gap = f", which is off by at least {below(row.tv_lower, 2)}"
+    else:
+        gap = f", which misses the data by up to {number(row.ks or 0, 2)}" * bool(row.ks)
     return f"The best single family is {row.name}{gap}."
 
 

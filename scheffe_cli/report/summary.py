@@ -38,8 +38,8 @@ def data_figures(sample: Sample) -> dict[str, Figure]:
 def data_quantile(sample: Sample, level: float) -> Figure:
     value, cells = sample.quantile(floats(level)), sample.cells
     if isinstance(cells, Ranges) and value[0] in cells.points:
-        low, high = cells.edges(value)
-        return Figure(float(low[0]), float(high[0]))
+        lower, upper = cells.edges(value)
+        return Figure(float(lower[0]), float(upper[0]))
     low, high = sample.observed_range()
     x = float(value[0])
     # An estimate puts all that lies past its last limit at that limit.
@@ -73,8 +73,13 @@ def summary(result: Result) -> list[Line]:
         ["data", *map(in_words, figures.values(), digits)],
         [
             "winner",
-            *("infinite" if x is None else number(x, n) for x, n in zip(modelled, digits, strict=True)),
+            *(
+                "infinite" if x is None else number(x, n)
+                for x, n in zip(modelled, digits, strict=True)
+            ),
         ],
     ]
-    header, *body = columns([[f"  {name}", *(f" {cell}" for cell in cells)] for name, *cells in rows])
+    header, *body = columns(
+        [[f"  {name}", *(f" {cell}" for cell in cells)] for name, *cells in rows]
+    )
     return [Line(header, "bold"), *map(Line, body)]

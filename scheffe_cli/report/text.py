@@ -88,7 +88,7 @@ def _picture(result: Result) -> Iterator[Line]:
         return
     yield from picture(result)
     if (miss := result.miss) is not None and miss.expected != miss.observed:
-        chance = ", as chance allows" * (result.verdict in ("good", "unsure"))
+        chance = "; just chance" * (result.verdict in ("good", "unsure"))
         found = miss.in_words(location_digits(result.sample))
         yield from wrapped(f"Largest miss: {found}{chance}.", first="  ", rest="    ")
 

@@ -7,8 +7,8 @@ from scheffe_cli.words import WIDTH, Line, below_in_table, columns, plain, wrapp
 
 _MOST_ROWS = 10
 _ROWS_OF_A_LONG_TABLE = 5
-_MATCHES = "Each pair plays a match, which the one nearer to the data wins."
-_WORST_MISS = "A worst miss is the most probability that it overstates in any match."
+_MATCHES = "Each pair plays a match, won by the one nearer to the data"
+_WORST_MISS = "; the worst miss is the most probability that it overstates in any of them"
 
 # By the field of a standing that each shows: the title's two lines, and the cell.
 COLUMNS: dict[str, tuple[str, str, Callable[[Standing], str]]] = {
@@ -18,8 +18,8 @@ COLUMNS: dict[str, tuple[str, str, Callable[[Standing], str]]] = {
     "losses": ("", "lost", lambda row: f"{row.losses:,}"),
     "ties": ("", "tied", lambda row: f"{row.ties:,}"),
     "tv_lower": ("off by", "at least", lambda row: below_in_table(row.tv_lower)),
-    "aic": ("", "AIC", lambda row: _figure(row.criteria and row.criteria.aic)),
-    "bic": ("", "BIC", lambda row: _figure(row.criteria and row.criteria.bic)),
+    "aic": ("", "AIC", lambda row: _figure(getattr(row.criteria, "aic", None))),
+    "bic": ("", "BIC", lambda row: _figure(getattr(row.criteria, "bic", None))),
 }
 
 
@@ -32,8 +32,8 @@ def shown_columns(result: Result) -> list[str]:
 
 
 def caption(result: Result) -> str:
-    explained = [_WORST_MISS] * ("score" in shown_columns(result))
-    return " ".join([result.ranking.caption, _MATCHES, *explained]) * (len(result.table) > 1)
+    explained = _MATCHES + _WORST_MISS * ("score" in shown_columns(result))
+    return f"{result.ranking.caption} {explained}." * (len(result.table) > 1)
 
 
 def win_table(result: Result) -> list[Line]:
@@ -45,7 +45,9 @@ def win_table(result: Result) -> list[Line]:
         rows = [[*row, grid] for row, grid in zip(rows, _grid(result), strict=True)]
     room = max(WIDTH - max(map(len, columns(rows, 0))) - 5, 10)
     names = [f"{rank:>2} {plain(row.name, room)}" for rank, row in enumerate(shown, start=1)]
-    text = columns([[name, *row] for name, row in zip(["", "Win table", *names], rows, strict=True)])
+    text = columns(
+        [[name, *row] for name, row in zip(["", "Win table", *names], rows, strict=True)]
+    )
     lines = [Line(line, "bold" if at < 2 else "") for at, line in enumerate(text)]
     if len(shown) < len(table):
         among = f", the finalists of {result.candidates:,}" * (result.candidates > len(table))
