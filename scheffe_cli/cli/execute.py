@@ -1,8 +1,10 @@
 """What every command that reads samples does with its plan: read, run, write, exit."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from typer import Context, Exit
 
@@ -63,21 +65,20 @@ def execute(
 def _one(result: Result, options: Shared) -> int:
     from scheffe_cli.report.text import report
 
-    _save([result], options)
-    if options.json:
-        output.say(json_line(as_dict(result)))
-    else:
-        output.show(report(result))
-    for gate in result.gates:
-        output.complain(gate.message)
-    _draw([result], options)
+    with _files_written(_entries(result), [result], options):
+        if options.json:
+            output.say(json_line(as_dict(result)))
+        else:
+            output.show(report(result))
+        for gate in result.gates:
+            output.complain(gate.message)
     return result.status
 
 
 def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) -> int:
     from scheffe_cli.report.groups import group_summary, group_table
 
-    kept, lines, rows, messages, statuses = [], [], [], [], set()
+    entries, drawn, lines, rows, messages, statuses = [], [], [], [], [], set()
     for name, outcome in outcomes:
         if isinstance(outcome, InputError):
             statuses.add(2)
@@ -85,37 +86,43 @@ def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) 
         else:
             statuses.add(outcome.status)
             messages += [f"group {quoted(name)}: {g.message}" for g in outcome.gates if g.status]
-            kept += [outcome] * bool(options.save or options.plot)
+            entries += _entries(outcome) if options.save else []
+            drawn += [outcome] if options.plot else []
         if not options.json:
             rows.append(group_summary(name, outcome))
         elif isinstance(outcome, InputError):
             lines.append(json_line({"group": name, "error": str(outcome)}))
         else:
             lines.append(json_line(as_dict(outcome)))
-    _save(kept, options)
-    if options.json:
-        output.say("\n".join(lines))
-    else:
-        output.show(group_table(rows))
-    for message in messages:
-        output.complain(message)
-    _draw(kept, options)
+    with _files_written(entries, drawn, options):
+        if options.json:
+            output.say("\n".join(lines))
+        else:
+            output.show(group_table(rows))
+        for message in messages:
+            output.complain(message)
     return next(status for status in (2, 1, 3, 0) if status in statuses)
 
 
-def _save(results: list[Result], options: Shared) -> None:
-    """Before anything is printed, so that a failure leaves standard output empty."""
-    entries = [
-        result.winner.entry | ({} if result.group is None else {"name": result.group or BLANK})
-        for result in results
-        if result.winner is not None
-    ]
+def _entries(result: Result) -> list[dict[str, Any]]:
+    name = {} if result.group is None else {"name": result.group or BLANK}
+    return [] if result.winner is None else [result.winner.entry | name]
+
+
+@contextmanager
+def _files_written(
+    entries: list[dict[str, Any]], results: list[Result], options: Shared
+) -> Iterator[None]:
+    """Files come first, as a closed pipe ends the run. A failed figure is told of last."""
     if options.save is not None and entries:
         write_whole(options.save, spec_text(entries).encode())
-
-
-def _draw(results: list[Result], options: Shared) -> None:
-    """Last, so that a figure that fails costs neither the report nor --save."""
-    if options.plot is not None and results:
-        advance("Drawing", 0)
-        save_figure(results, options.plot)
+    failure = None
+    try:
+        if options.plot is not None and results:
+            advance("Drawing", 0)
+            save_figure(results, options.plot)
+    except InputError as error:
+        failure = error
+    yield
+    if failure is not None:
+        raise failure

@@ -6,11 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, Ints
+from scheffe_cli.arrays import Bools, Floats, Ints
 from scheffe_cli.data.cells import Cells
 from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.data.order import RowOrder
 from scheffe_cli.data.precision import DOUBLES
+from scheffe_cli.data.ranges import Ranges
 
 _BLOCK = 2**16
 
@@ -100,6 +101,26 @@ class Sample:
         known = np.r_[rows.lows, rows.highs, [] if rows.exact is None else rows.exact.values]
         known = known[np.isfinite(known)]
         return float(known.min(initial=np.inf)), float(known.max(initial=-np.inf))
+
+    def were_seen(self) -> Bools:
+        """For each value, whether it is one that was seen, and not a stand-in for a range.
+
+        Where limits differ by row, the estimate's values count as seen, but for what it puts at
+        its outermost limits.
+        """
+        if (rows := self.censoring) is None:
+            return np.ones(len(self.values), dtype=bool)
+        if isinstance(self.cells, Ranges):
+            return ~np.isin(self.values, self.cells.points)
+        last, first = (
+            ends[np.isinf(other)]
+            for ends, other in [(rows.lows, rows.highs), (rows.highs, rows.lows)]
+        )
+        low, high = self.observed_range()
+        lumped_above = (self.values >= high) & (last.max(initial=-np.inf) >= high)
+        return np.asarray(
+            ~(lumped_above | ((self.values <= low) & (first.min(initial=np.inf) <= low)))
+        )
 
     def with_values(self, values: Floats) -> Self:
         """The same draws with each distinct value replaced, sorted and merged again."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from scheffe_cli.errors import InputError
+from scheffe_cli.report.estimates import percentile, span
 from scheffe_cli.report.parameters import location_digits, stated
 from scheffe_cli.result import Result
 from scheffe_cli.words import (
@@ -11,9 +12,11 @@ from scheffe_cli.words import (
     Style,
     below_in_table,
     columns,
+    display_width,
     number,
     percent,
     plain,
+    roughly,
     wrapped,
 )
 
@@ -31,34 +34,34 @@ def group_summary(name: str, outcome: Result | InputError) -> list[str]:
 def _findings(result: Result) -> Iterator[str]:
     sample, winner = result.sample, result.winner
     digits = location_digits(sample)
-
-    def span(low: float, high: float) -> str:
-        return f"{number(low, digits)} to {number(high, digits)}"
-
     if winner is None:
         yield "none"
     else:
         yield stated(winner.entry, digits) if result.fitted else plain(winner.name)
-    yield from (f"{key} {span(*ends)}" for key, ends in result.intervals.items())
+    yield from (f"{key} {span(*ends, digits)}" for key, ends in result.intervals.items())
     for q in result.quantiles:
-        interval = "" if q.low is None or q.high is None else f" ({span(q.low, q.high)})"
+        interval = f" ({ends})" if (ends := span(q.low, q.high, digits)) else ""
         own = "" if q.data is None else f", but {number(q.data, digits)} in the data"
-        yield f"p{100 * q.p:.10g}={number(q.value, digits)}{interval}{own}"
+        yield f"{percentile(q)}={number(q.value, digits)}{interval}{own}"
     if result.tied:
         yield f"{len(result.tied):,} tied"
     if result.stray is not None and result.stray.share:
-        yield f"{percent(result.stray.share)} stray"
+        yield f"{percent(result.stray.share)} outliers"
     if sample.missing:
         yield f"{sample.missing:,} missing"
-    if sample.lattice is not None:
-        yield f"rounded to {sample.lattice.step:.6g}"
+    if sample.censoring is not None:
+        yield f"{sample.censoring.n:,} censored"
+    elif not sample.cells.exact:
+        yield f"rounded to {sample.cells.name}"
+    if result.effective_n < sample.n:
+        yield f"worth about {roughly(result.effective_n)} independent rows"
 
 
 def group_table(rows: list[list[str]]) -> list[Line]:
-    header = ["Group", "n", "fit", "TV ≥", "winner"]
+    header = ["Group", "n", "fit", "off by at least", "winner"]
     aligned = columns([[*row[:-1], "|"] for row in (header, *rows)])
     lines = []
     for start, row in zip(aligned, (header, *rows), strict=True):
         style: Style = "bold" if row is header else "red" if row[2] in ("poor", "error") else ""
-        lines += wrapped(row[-1], style, first=start[:-1], rest=" " * (len(start) - 1))
+        lines += wrapped(row[-1], style, first=start[:-1], rest=" " * (display_width(start) - 1))
     return lines

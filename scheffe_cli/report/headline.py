@@ -2,13 +2,14 @@
 
 from scheffe_cli.learners.names import spoken
 from scheffe_cli.report.parameters import location_digits, stated
+from scheffe_cli.report.sentences import estimator
 from scheffe_cli.result import Result
-from scheffe_cli.words import WIDTH, above, below, counted, plain
+from scheffe_cli.words import WIDTH, above, below, counted, number, plain
 
 LABEL_WIDTH = 8
 _ROOM = WIDTH - LABEL_WIDTH
-# With a wider margin than this, many shapes fit the data equally well.
-_LOOSE_MARGIN = 0.15
+# With fewer independent values than this, many shapes fit the data equally well.
+_FEW = 150
 
 
 def winner(result: Result) -> str:
@@ -32,8 +33,9 @@ def fit(result: Result) -> str:
     size = counted(result.sample.n, "value")
     misfit = below(result.judgement.misfit, 2)
     least = "about" if result.judgement.basis == "censoring as independent" else "at least"
+    roughly = ", by an approximate test" * (result.judgement.basis == "censoring as independent")
     return {
-        "good": f"good: no misfit shows in {size}.",
+        "good": f"good: no misfit shows in {size}{roughly}.",
         "unsure": f"unsure: with {size}, only a gross misfit would show.",
         "close": f"close: the data differ from it, but only slightly ({least} {misfit}).",
         "rough": f"rough: it gets some probability wrong by {least} {misfit}.",
@@ -42,7 +44,10 @@ def fit(result: Result) -> str:
 
 
 def error(result: Result) -> str:
-    proved = result.bounds
+    proved, censoring = result.bounds, result.sample.censoring
+    if censoring is not None and not censoring.common and result.miss is not None:
+        gap = number(abs(result.miss.expected - result.miss.observed), 2)
+        return f"Its largest miss is about {gap}, by {estimator(censoring)} estimate."
     limits = [limit for limit in (proved.range_upper, proved.tv_upper) if limit is not None]
     if min(limits, default=1) >= 1:
         return "unknown: these data are too few to limit it."
@@ -71,7 +76,7 @@ def next_step(result: Result) -> str:
         return "Try plain `scheffe fit`, which looks through many more shapes."
     if result.verdict == "close":
         return "Use it, unless its largest miss, shown below, matters to you."
-    if result.bounds.margin > _LOOSE_MARGIN:
+    if result.effective_n < _FEW:
         return "Treat it as a guess. Four times the data would halve the error."
     if result.fitted:
         return "Use it: --save FILE keeps it, and --plot FILE draws it."

@@ -1,11 +1,12 @@
 """The bins in which pictures compare the data with a candidate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from scheffe_cli.arrays import Floats, floats
 from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.ranges import Ranges
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.distribution import Distribution
 
@@ -36,6 +37,16 @@ class Histogram:
     def left_out(self) -> float:
         return float(1 - self.observed.sum())
 
+    def in_columns(self, count: int) -> "Histogram":
+        """In bins of one width on the axis, each old bin's share spread evenly over it."""
+        edges, observed = self.edges, self.observed
+        if self.logarithmic and edges[0] <= 0:
+            edges, observed = edges[1:], observed[1:]
+        places = np.log(edges) if self.logarithmic else edges
+        even = np.linspace(places[0], places[-1], count + 1)
+        shares = np.diff(np.interp(even, places, np.r_[0, observed.cumsum()]))
+        return Histogram(np.exp(even) if self.logarithmic else even, shares, self.logarithmic)
+
     def expected(self, distribution: Distribution) -> Floats:
         with np.errstate(all="ignore"):
             return np.diff(distribution.before(self.edges))
@@ -44,6 +55,8 @@ class Histogram:
 @np.errstate(all="ignore")
 def histogram(sample: Sample, most_bins: int) -> Histogram:
     """Fewer bins for fewer draws, and on rounded data each bin holds whole cells."""
+    if sample.censoring is not None:
+        return _of_censored(sample, most_bins)
     count = int(min(most_bins, max(6, 1.7 * sample.n**0.45)))
     edges = _log_edges(sample, count)
     logarithmic = edges is not None
@@ -52,6 +65,26 @@ def histogram(sample: Sample, most_bins: int) -> Histogram:
     elif sample.lattice is not None:
         edges = on_cell_edges(edges, sample.lattice)
     return Histogram(edges, np.diff(sample.before(edges)), logarithmic)
+
+
+def _of_censored(sample: Sample, most_bins: int) -> Histogram:
+    """Over what was seen, or in the data's own ranges. An open range is off the scale."""
+    seen, cells = sample.were_seen(), sample.cells
+    if isinstance(cells, Ranges):
+        closed = np.isfinite(cells.highs - cells.lows)
+        ends = np.unique(np.r_[cells.lows[closed], cells.highs[closed]])
+        if closed.any() and not seen.any():
+            positive = ends[ends > 0]
+            widen = len(positive) > 2 and np.ptp(np.log(np.diff(ends))) > np.log(_OVER_MEDIAN)
+            return Histogram(ends, np.diff(sample.before(ends)), bool(ends[0] >= 0 and widen))
+        seen, cells = seen | np.isin(sample.values, cells.points[closed]), cells.base
+    seen |= not seen.any()
+    part = Sample(sample.values[seen], np.r_[0, sample.counts[seen].cumsum()], cells)
+    bins = histogram(part, most_bins)
+    # A bin must not reach past a limit, where the data would seem to thin out.
+    low, high = sample.observed_range()
+    edges = bins.edges.clip(cells.edges(floats(low))[0], cells.edges(floats(high))[1])
+    return replace(bins, edges=edges, observed=bins.observed * (part.n / sample.n))
 
 
 def on_cell_edges(edges: Floats, lattice: Lattice) -> Floats:

@@ -20,6 +20,8 @@ def picture(result: Result) -> list[Line]:
 
 def _numbers(result: Result) -> list[Line]:
     bins = histogram(result.sample, _COLUMNS)
+    if (censoring := result.sample.censoring) and censoring.common and censoring.exact is None:
+        bins = bins.in_columns(_COLUMNS)
     # On a log axis the first bins of rounded data are wider than the rest.
     spans = np.diff(np.log(bins.edges)) if bins.logarithmic and bins.edges[0] > 0 else 1.0
     observed, expected = bins.observed / spans, bins.expected(result.rounded[0]) / spans
@@ -31,7 +33,7 @@ def _numbers(result: Result) -> list[Line]:
     marks = np.where(
         expected > top / 50, np.minimum(expected / top * _HEIGHT, _HEIGHT - 0.5), -1
     ).astype(int)
-    width = min(_COLUMNS // len(eighths), 5)
+    width = max(min(_COLUMNS // len(eighths), 5), 1)
     rows = []
     for level in reversed(range(_HEIGHT)):
         cells = []
@@ -49,7 +51,10 @@ def _numbers(result: Result) -> list[Line]:
     room = width * len(eighths) - len(low) - len(high)
     if room >= len(legend) + 4:
         return [*rows, Line(f"  {low}{legend.center(room)}{high}", "dim")]
-    return [*rows, Line(f"  {low}{' ' * max(room, 1)}{high}   {legend}"[:WIDTH], "dim")]
+    axis = f"  {low}{' ' * max(room, 1)}{high}"
+    if len(axis) + 3 + len(legend) <= WIDTH:
+        return [*rows, Line(f"{axis}   {legend}", "dim")]
+    return [*rows, Line(axis, "dim"), Line(f"  {legend}", "dim")]
 
 
 def _labels(result: Result) -> list[Line]:

@@ -108,6 +108,12 @@ def bounds(result: Result) -> Iterator[str]:
     if proved.tv_lower is not None:
         rounding = ", after rounding" * (not result.sample.cells.exact)
         yield _distance(proved.tv_lower, proved.tv_upper, rounding)
+    censoring = result.sample.censoring
+    if censoring is not None and not censoring.common and (proved.range_upper or 1) < 1:
+        yield (
+            "Whatever the censored values are, its probability for any range is right to within "
+            f"{above(proved.range_upper or 1)}."
+        )
     if proved.opt_lower and result.candidates > 1:
         scope = "as fitted, " * result.fitted
         yield f"No candidate is the truth: {scope}each is at least {below(proved.opt_lower)} away."

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from scheffe_cli.arrays import floats
-from scheffe_cli.data.ranges import Ranges
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.report.parameters import location_digits
 from scheffe_cli.result import Result
@@ -36,20 +35,14 @@ def data_figures(sample: Sample) -> dict[str, Figure]:
 
 
 def data_quantile(sample: Sample, level: float) -> Figure:
-    value, cells = sample.quantile(floats(level)), sample.cells
-    if isinstance(cells, Ranges) and value[0] in cells.points:
-        lower, upper = cells.edges(value)
+    at = int(sample.position(np.array(level)))
+    value = float(sample.values[at])
+    if sample.censoring is None or sample.were_seen()[at]:
+        return Figure(value, value)
+    if sample.censoring.common:
+        lower, upper = sample.cells.edges(floats(value))
         return Figure(float(lower[0]), float(upper[0]))
-    low, high = sample.observed_range()
-    x = float(value[0])
-    # An estimate puts all that lies past its last limit at that limit.
-    if sample.censoring is not None and not low < x < high:
-        lows, highs = sample.censoring.lows, sample.censoring.highs
-        if x >= high and np.isinf(highs[lows >= x]).any():
-            return Figure(x, np.inf)
-        if x <= low and np.isinf(lows[highs <= x]).any():
-            return Figure(-np.inf, x)
-    return Figure(x, x)
+    return Figure(value, np.inf) if at else Figure(-np.inf, value)
 
 
 def in_words(figure: Figure, digits: int) -> str:

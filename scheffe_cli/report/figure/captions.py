@@ -19,12 +19,10 @@ from scheffe_cli.report.figure.style import (
     STRAY_BAND,
     inches,
 )
-from scheffe_cli.report.headline import fit
+from scheffe_cli.report.headline import error, fit, winner
 from scheffe_cli.report.parameters import location_digits, stated
 from scheffe_cli.result import Result
 from scheffe_cli.words import below, percent, quoted
-
-_SHORT_FORMULA = 48
 
 
 def formula(result: Result) -> str:
@@ -34,22 +32,21 @@ def formula(result: Result) -> str:
 
 def headline(result: Result) -> tuple[str, list[str]]:
     """The title, and the sentences under it."""
-    if (winner := result.winner) is None:
+    if result.winner is None:
         return "No winner", ["Every candidate lost a match. The first in the table are drawn."]
-    lines = [formula(result), f"Fit: {fit(result)}"]
+    title, lines = winner(result), [f"Fit: {fit(result)} {error(result)}"]
+    if title != formula(result):
+        lines.insert(0, formula(result))
     if result.tied:
         lines.append(f"Tied: {sentences.ties(result)}")
-    is_family = winner.name.split("(")[0] == winner.entry["family"]
-    if len(lines[0]) > _SHORT_FORMULA or not (is_family or result.fitted):
-        return f"Winner: {winner.name}", lines
-    return f"Winner: {lines[0]}" + f", {winner.name}" * (not is_family), lines[1:]
+    return f"Winner: {title}", lines
 
 
 def notes(result: Result) -> list[str]:
     sample = result.sample
     lines = [f"Data: {sentences.data(sample)}."]
     if len(stray_ranges(result)):
-        lines.append(f"Strays: {sentences.outliers(result, location_digits(sample))}.")
+        lines.append(f"Hatched: {sentences.outliers(result, location_digits(sample))}.")
     if result.deciding_set is not None and result.matches:
         match = result.matches[0]
         lines.append(
@@ -67,9 +64,9 @@ def group_lines(result: Result, room: float) -> tuple[str, str]:
         return "no winner", size
     facts = [size, result.verdict or "unsure"]
     if result.bounds.tv_lower:
-        facts.append(f"TV ≥ {below(result.bounds.tv_lower, 2)}")
+        facts.append(f"off by at least {below(result.bounds.tv_lower, 2)}")
     if result.stray is not None and result.stray.share:
-        facts.append(f"{percent(result.stray.share)} stray")
+        facts.append(f"{percent(result.stray.share)} outliers")
     name = formula(result)
     # A formula is given whole or not at all, since a number cut short would mislead.
     if not result.fitted or inches(name, SMALL) > room:
@@ -97,7 +94,10 @@ def legend_entries(
     markers = {
         line.get_marker() for axes in panels if not axes.get_title("left") for line in axes.lines
     }
-    entries: list[tuple[Artist, str]] = [(Patch(color=BARS, lw=0), "data")]
+    censoring = results[0].sample.censoring
+    estimated = censoring is not None and not censoring.common
+    data = f"data: {sentences.estimator(censoring)} estimate" if censoring and estimated else "data"
+    entries: list[tuple[Artist, str]] = [(Patch(color=BARS, lw=0), data)]
     for name, pen in zip(names, PENS, strict=False):
         look = (pen.dots() if pen.marker in markers else {}) | pen.line()
         entries.append((Line2D([], [], **look), name))
@@ -106,5 +106,5 @@ def legend_entries(
     if any(result.deciding_set is not None for result in results):
         entries.append((Patch(**SET_BAND), "deciding set"))
     if any(patch.get_gid() == "stray" for axes in panels for patch in axes.patches):
-        entries.append((Patch(**STRAY_BAND), "strays"))
+        entries.append((Patch(**STRAY_BAND), "outliers"))
     return entries

@@ -6,6 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from scheffe_cli.arrays import Floats
+from scheffe_cli.data.ranges import Ranges
+from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.report.figure.density import unrounded
 from scheffe_cli.report.figure.regions import hatch_strays, is_stray
@@ -29,9 +31,22 @@ def _levels(result: Result) -> Floats:
     return np.clip((spread_ranks(n) - 0.5) / n, 1e-15, 1 - 1e-15)
 
 
+def _known_points(sample: Sample, levels: Floats) -> tuple[Floats, Floats]:
+    """Levels and the data's quantiles at them. Of a range, only the ends are known."""
+    at = sample.position(levels)
+    if sample.censoring is None:
+        return levels, sample.values[at]
+    seen = sample.were_seen()[at]
+    ends = np.r_[sample.cells.lows, sample.cells.highs] if isinstance(sample.cells, Ranges) else []
+    ends = np.unique(ends)[np.isfinite(np.unique(ends))]
+    levels, values = np.r_[levels[seen], sample.before(ends)], np.r_[sample.values[at][seen], ends]
+    order = np.lexsort((levels, values))
+    return levels[order].clip(1e-15, 1 - 1e-15), values[order]
+
+
 def draw_cdf(axes: Axes, result: Result, shown: Sequence[Distribution], ruler: Ruler) -> None:
     sample = result.sample
-    values = np.unique(sample.quantile(_levels(result)))
+    levels, values = _known_points(sample, _levels(result))
     low, high = padded(ruler.place(values))
     x = np.unique(np.r_[values, ruler.value(np.linspace(low, high, _CURVE_POINTS))])
     places = np.repeat(ruler.place(x), 2)
@@ -39,12 +54,11 @@ def draw_cdf(axes: Axes, result: Result, shown: Sequence[Distribution], ruler: R
     def steps(cdf_below: Floats, cdf_at: Floats) -> Floats:
         return np.column_stack([cdf_below, cdf_at]).ravel()
 
-    draw_cumulative(
-        axes,
-        places,
-        steps(sample.below(x), sample.cdf(x)),
-        [steps(each.below(x), each.cdf(x)) for each in shown],
-    )
+    data = steps(sample.below(x), sample.cdf(x))
+    if sample.censoring is not None:
+        data = np.interp(places, ruler.place(values), levels, np.nan, np.nan)
+        shown = list(map(unrounded, shown))
+    draw_cumulative(axes, places, data, [steps(each.below(x), each.cdf(x)) for each in shown])
     axes.set_xlim(low, high)
     ruler.mark(axes.xaxis, low, high, TICKS)
     hatch_strays(axes, result, ruler)
@@ -60,8 +74,7 @@ def draw_cumulative(axes: Axes, places: Floats, data: Floats, curves: Sequence[F
 
 
 def draw_qq(axes: Axes, result: Result, shown: Sequence[Distribution], ruler: Ruler) -> None:
-    levels = _levels(result)
-    values = result.sample.quantile(levels)
+    levels, values = _known_points(result.sample, _levels(result))
     observed = ruler.place(values)
     expected = [ruler.place(unrounded(each).ppf(levels)) for each in shown]
     # The first candidate's quantiles widen the frame, but not without limit.
@@ -82,7 +95,10 @@ def draw_pp(axes: Axes, expected: Sequence[Floats], observed: Floats) -> None:
 
 def cdfs_at_data(result: Result, shown: Sequence[Distribution]) -> tuple[list[Floats], Floats]:
     sample = result.sample
-    values = np.unique(sample.quantile(_levels(result)))
+    levels, values = _known_points(sample, _levels(result))
+    if sample.censoring is not None:
+        return [each.before(values) for each in shown], levels
+    values = np.unique(values)
     return [each.cdf(values) for each in shown], sample.cdf(values)
 
 

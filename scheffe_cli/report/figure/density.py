@@ -84,7 +84,7 @@ class DensityPanel:
         """Values with a probability of their own, which no density can show."""
         sample, levels = self.sample, np.linspace(0.001, 0.999, 500)
         found = [term.ppf(levels) for each in self.shown for term in self._split(each)[1].terms]
-        if sample.lattice is None:
+        if sample.lattice is None and sample.censoring is None:
             common = sample.quantile(levels)
             found.append(common[sample.mass_at(common) >= np.clip(3 / sample.n, 0.05, 1)])
         points = np.unique(np.concatenate([floats(), *found]))
@@ -95,6 +95,8 @@ class DensityPanel:
 
     def _split(self, whole: Distribution) -> tuple[Distribution, Distribution]:
         """The part that is drawn as a curve, and the part that is drawn as spikes."""
+        if self.sample.censoring is not None:
+            return whole.part("continuous", "whole"), whole.part("atoms")
         if self.sample.lattice is None:
             return whole.part("continuous"), whole.part("whole", "atoms")
         if self.bar_per_cell or not whole.has("continuous"):
@@ -196,8 +198,10 @@ class DensityPanel:
 
     @property
     def _off_the_scale(self) -> tuple[float, float]:
-        before, through = self.sample.before(self.bins.edges[[0, -1]])
-        return before, 1 - through
+        before = float(self.sample.before(self.bins.edges[:1])[0])
+        if self.sample.censoring is not None and not self.sample.were_seen()[0]:
+            before = min(max(before, self.sample.counts[0] / self.sample.n), self.bins.left_out)
+        return before, round(self.bins.left_out - before, 12)
 
     def _note_what_is_off_the_scale(self, axes: Axes) -> None:
         before, after = (

@@ -5,12 +5,14 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from scheffe_cli.report.figure.style import BARS, MUTED, NORMAL, PENS, RULE, SMALL, shortened
+from scheffe_cli.report.headline import confidence
+from scheffe_cli.report.win_table import COLUMNS, caption, shown_columns
 from scheffe_cli.result import Result
-from scheffe_cli.words import below, number
+from scheffe_cli.words import below
 
 ROW = 0.175
 _MOST_ROWS = 8
-_COLUMN = 0.58
+_COLUMN = 0.62
 _BOUNDS = 1.75
 _NAME_START = 0.42
 
@@ -22,12 +24,10 @@ def table_height(result: Result) -> float:
 
 def table_notes(result: Result) -> list[str]:
     shown, count = min(len(result.table), _MOST_ROWS), max(result.candidates, len(result.table))
-    confidence = f"{100 * result.bounds.confidence:.10g}%"
     return [
-        f"The first {shown} of {count:,} candidates. " * (shown < count)
-        + "Score: the most probability claimed in a match beyond what the data show.",
-        f"TV: the largest gap in any probability. The bounds hold with {confidence} confidence."
-        + " ΔBIC: relative to the first row." * (result.table[0].criteria is not None),
+        f"The first {shown} of {count:,} candidates. " * (shown < count) + caption(result),
+        "TV distance is the largest gap in any probability. "
+        f"The bounds hold with {confidence(result)} confidence.",
     ]
 
 
@@ -37,17 +37,8 @@ def draw_table(axes: Axes, result: Result, width: float) -> None:
     axes.set(xlim=(0, width), ylim=(len(rows) + 0.5, -0.5))
     axes.set_axis_off()
     axes.hlines([-0.5, 0.5, len(rows) + 0.5], 0, width, [MUTED, RULE, MUTED], lw=0.6, clip_on=False)
-    columns = {
-        "won": [f"{row.wins:,}" for row in rows],
-        "lost": [f"{row.losses:,}" for row in rows],
-    }
-    if any(row.ties for row in rows):
-        columns["tied"] = [f"{row.ties:,}" for row in rows]
-    columns["score"] = [f"{row.score:.3f}" for row in rows]
-    # Fits are not ranked by their wins, and without this column the order would puzzle.
-    bics = [row.criteria.bic if row.criteria else None for row in rows]
-    if (first := bics[0]) is not None:
-        columns["ΔBIC"] = ["–" if bic is None else number(round(bic - first, 1)) for bic in bics]
+    titled = (COLUMNS[key] for key in shown_columns(result) if key not in ("tv_lower", "aic"))
+    columns = {f"{top} {title}".strip(): list(map(cell, rows)) for top, title, cell in titled}
 
     def write(x: float, row: int, text: str, **look: Any) -> None:
         axes.text(x, row + 0.04, text, va="center", **look)
