@@ -74,9 +74,11 @@ def check_size(n: int, missing: int) -> None:
 def counted(values: Floats, counts: Ints | None, seen: int = 0) -> _Piece:
     is_new = np.ones(len(values) + 1, dtype=bool)
     np.not_equal(values[1:], values[:-1], out=is_new[1:-1])
+    if counts is None and is_new.all():
+        return _Piece(values, np.arange(seen, seen + len(is_new)))
     cumulative = np.flatnonzero(is_new) if counts is None else np.append(0, counts.cumsum())[is_new]
     cumulative += seen
-    return _Piece(values if len(cumulative) > len(values) else values[is_new[:-1]], cumulative)
+    return _Piece(values[is_new[:-1]], cumulative)
 
 
 def _order_statistics(piece: _Piece, stride: int, n: int) -> _Piece:
