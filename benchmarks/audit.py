@@ -1,10 +1,8 @@
 """How often each printed bound fails, and how far it lies from the true error."""
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from multiprocessing import get_context
 from unittest.mock import patch
 
 import numpy as np
@@ -16,10 +14,11 @@ from scheffe_cli.learners import textbook
 from scheffe_cli.pipeline import plans
 from scheffe_cli.pipeline.bound import prove
 from scheffe_cli.pipeline.play import play
+from scheffe_cli.pipeline.run import with_final_allowances
 from scheffe_cli.settings import Settings
 
-SCENARIOS = ("true", "wrong", "contaminated", "rounded", "small")
-BOUNDS = ("tv_lower", "tv_upper", "opt_lower", "certificate", "additive", "margin")
+SCENARIOS = ("true", "wrong", "contaminated", "rounded", "small", "censored")
+BOUNDS = ("tv_lower", "tv_upper", "range_upper", "opt_lower", "certificate", "additive", "margin")
 _STEP = 0.5
 # The mixture cover grows to fill its budget whatever the radius, which takes seconds a run.
 _SMALL_COVER = 500
@@ -91,6 +90,7 @@ SUBJECTS = {
         lambda: plans.learn_monotone(False, None, None, "cover", 0.5),
     ),
 }
+QUICK = [name for name in SUBJECTS if name.startswith(("choose", "tournament")) and "fit" not in name]
 
 
 @cache
@@ -174,9 +174,16 @@ def slacks(subject, scenario, seed, delta=0.05):
     x = _truth(kind, scenario).draw(40 if scenario == "small" else 2000, random)
     step = _STEP if scenario == "rounded" or subject == "learn-monotone cover" else 0
     x = np.round(x / step) * step if step else x
-    sample = sample_from(x, resolution=step if step and seed % 2 else None)
+    if scenario == "censored":
+        # The limits depend on the values, which misleads Kaplan and Meier but no proved bound.
+        hidden = (x > np.median(x)) & (random.random(len(x)) < 0.1)
+        limits = np.where(hidden, x * random.uniform(0.7, 1, len(x)), x)
+        sample = sample_from(limits, resolution=step, censored=hidden)
+    else:
+        sample = sample_from(x, resolution=step if step and seed % 2 else None)
+    settings = Settings(delta=delta, seed=seed, independent=True)
     with patch.object(textbook, "_MIXTURE_BUDGET", _SMALL_COVER):
-        selection = play(plan, sample, Settings(delta=delta, seed=seed))
+        selection = with_final_allowances(play(plan, sample, settings), plan, settings)
     bounds = prove(selection).bounds
 
     cuts, target = _cells(kind, scenario, step)
@@ -184,6 +191,7 @@ def slacks(subject, scenario, seed, delta=0.05):
     for model, places in selection.candidate_set.candidates.batches():
         errors[places] = _tv(model.distribution().cdf(cuts[:, None]), target)
     error = errors[selection.leader]
+    winner = selection.candidate_set.candidates.model(selection.leader).distribution()
     opt = _family_opt(kind, scenario, step) if bounds.opt_over == "family" else errors.min()
     found = {
         "margin": bounds.margin - np.ptp(np.r_[0, np.sort(x).searchsorted(cuts) / len(x) - target])
@@ -192,6 +200,7 @@ def slacks(subject, scenario, seed, delta=0.05):
     statements = {
         "tv_lower": lambda bound: error - bound,
         "tv_upper": lambda bound: bound - error,
+        "range_upper": lambda bound: bound - np.ptp(np.r_[0, winner.cdf(cuts) - target]),
         "opt_lower": lambda bound: opt - bound,
         "certificate": lambda bound: 2 * opt + bound - error,
         "additive": lambda bound: bounds.factor * opt + bound - error,
@@ -220,16 +229,17 @@ def _row(subject, scenario, seeds):
         failures = sum(slack < -1e-9 for slack in by_bound[key])
         return f"{np.mean(by_bound[key]):.3f}" + f" ({failures})" * bool(failures)
 
-    return [f"`{subject}`", scenario, failed, *map(cell, BOUNDS)]
+    return [f"`{subject}`", scenario, f"{failed} of {len(seeds)}", *map(cell, BOUNDS)]
 
 
-def tables(runs=1000, first_seed=1000):
-    seeds = range(first_seed, first_seed + runs)
-    jobs = [(subject, scenario, seeds) for subject in SUBJECTS for scenario in SCENARIOS]
-    with get_context("spawn").Pool(os.cpu_count()) as pool:
-        rows = pool.starmap(_row, jobs, chunksize=1)
-    header = ["Command", "Data", f"Failed of {runs:,}", *(f"`{key}`" for key in BOUNDS)]
-    return markdown(header, rows)
+def tables(runs=200, first_seed=1000):
+    """Commands that fit or search are many times slower, and get a fifth of the runs."""
+    rows = [
+        _row(subject, scenario, range(first_seed, first_seed + runs // (1 if subject in QUICK else 5)))
+        for subject in SUBJECTS
+        for scenario in SCENARIOS
+    ]
+    return markdown(["Command", "Data", "Runs that failed", *(f"`{key}`" for key in BOUNDS)], rows)
 
 
 if __name__ == "__main__":

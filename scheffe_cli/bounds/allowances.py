@@ -15,22 +15,28 @@ from scheffe_cli.bounds.deviations import (
 )
 from scheffe_cli.bounds.kuiper import interval_allowance
 
-# The shares never change, so that no candidate's bound depends on its rivals. An allowance grows
-# only with the logarithm of 1 / share, and the events that find most faults get most.
-SHARES = {
-    # Events that speak of p alone, and so serve fitted candidates too.
+# The shares do not depend on the list, so that no candidate's bound depends on its rivals. An
+# allowance grows only with the logarithm of 1 / share, and the events that find most get most.
+# These speak of p alone, and so serve fitted candidates too.
+_ON_THE_TRUTH = {
     "intervals": 0.32,
     "half-lines": 0.22,
     "rank pairs": 0.23,
     "single values": 0.03,
     "unions": 0.02,
     "missing": 0.005,
-    # Events on sets that fixed candidates define.
+}
+# These are about sets that fixed candidates define.
+_ON_FIXED_SETS = {
     "best row": 0.08,
     "all sets": 0.04,
     "many cells": 0.025,
     "excess sets": 0.02,
     "supports": 0.01,
+}
+SHARES = _ON_THE_TRUTH | _ON_FIXED_SETS
+_SHARES_IF_ALL_FITTED = _ON_THE_TRUTH | {
+    "intervals": SHARES["intervals"] + sum(_ON_FIXED_SETS.values())
 }
 
 CDF_ERROR = 1e-8
@@ -52,9 +58,11 @@ class Allowances:
     """The most by which the sample's CDF differs from the draws', after thinning or censoring."""
     share_error: float = 1.0
     """The most by which its share of any set differs from theirs."""
+    all_fitted: bool = False
+    """Whether no candidate was fixed before the data, which leaves more of δ for intervals."""
 
     def chance(self, event: str) -> float:
-        return SHARES[event] * self.delta
+        return (_SHARES_IF_ALL_FITTED if self.all_fitted else SHARES)[event] * self.delta
 
     def chance_each(self, event: str) -> float:
         """For an event that every fixed candidate has one of."""

@@ -58,7 +58,7 @@ def examine(subset: Subset, sample: Sample, allowances: Allowances, fixed: Bools
 
     cells, members = None, np.flatnonzero(fixed)
     if len(sample.values) < sample.n:
-        complete = len(members) > 0 and _few_cells(sample)
+        complete = len(members) > 0 and few_cells(sample)
         cells = _shares(subset, sample, _all_cells(sample) if complete else _repeated(sample))
         evidence = evidence.or_stronger(counts.on_single_values(cells, allowances))
         cells = cells if complete else None
@@ -81,7 +81,7 @@ def on_large_sets(found: Discrepancy, allowances: Allowances) -> Evidence:
     return one.or_stronger(lower.on_half_lines(found, allowances)).or_stronger(several)
 
 
-def _few_cells(sample: Sample) -> bool:
+def few_cells(sample: Sample) -> bool:
     """Whether values repeat enough for TV(μ, h) to fall well short of 1."""
     return len(sample.values) <= min(MOST_CELLS, 0.9 * sample.n)
 

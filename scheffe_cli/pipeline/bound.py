@@ -8,7 +8,7 @@ from scheffe_cli.arrays import Bools, Floats, Ints, floats, sorted_places
 from scheffe_cli.bounds import censored, support, upper
 from scheffe_cli.bounds.allowances import Allowances
 from scheffe_cli.bounds.discrepancy import Discrepancy
-from scheffe_cli.bounds.evidence import MOST_CELLS, Examination, examine, on_large_sets
+from scheffe_cli.bounds.evidence import MOST_CELLS, Examination, examine, few_cells, on_large_sets
 from scheffe_cli.bounds.lower import Evidence
 from scheffe_cli.bounds.statements import Bounds
 from scheffe_cli.data.sample import Censoring, Sample
@@ -87,7 +87,7 @@ def _subset(selection: Selection, rows: Ints) -> Subset:
 
 
 def _fixed(selection: Selection, rows: Ints) -> Bools:
-    return np.full(len(rows), selection.candidate_set.fixed)
+    return np.array(list(map(selection.candidate_set.is_given, rows.tolist())), dtype=bool)
 
 
 def _examine(selection: Selection, rows: Ints, allowances: Allowances) -> Examination:
@@ -104,8 +104,8 @@ def _against_rows(selection: Selection) -> tuple[Examination, Floats, Floats]:
     """The examination of the first row, and each row's lower bound and KS distance."""
     sample, allowances = selection.tournament.sample, selection.allowances
     ranking, censoring = selection.ranking, uneven_censoring(sample)
-    cells = len(sample.values) if selection.candidate_set.fixed else 1
-    affordable = _CELLS_IN_FULL // cells if cells <= 0.9 * sample.n else _ROWS_IN_FULL
+    cells = 1 if allowances.all_fitted else len(sample.values)
+    affordable = _CELLS_IN_FULL // cells if few_cells(sample) else _ROWS_IN_FULL
     top, rest = np.split(ranking, [1 if censoring else np.clip(affordable, 1, _ROWS_IN_FULL)])
 
     # In list order, since a whole short list keeps what it has worked out from group to group.

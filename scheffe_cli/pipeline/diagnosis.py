@@ -21,7 +21,7 @@ def diagnose(selection: Selection, proofs: Proofs) -> tuple[Judgement | None, Mi
         return None, None
     sample, allowances = selection.tournament.sample, selection.allowances
     evidence, judgement = proofs.evidence, Judgement("good", 0.0)
-    if allowances.n < sample.n and not selection.candidate_set.fixed:
+    if allowances.n < sample.n and not selection.candidate_set.is_given(selection.leader):
         # Whether a fit describes these very rows has nothing to do with their order.
         allowances = replace(allowances, n=sample.n)
         evidence = against_leader(selection, allowances)

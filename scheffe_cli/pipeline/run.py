@@ -25,7 +25,7 @@ _PICTURED = 4
 # Infinite logs and overflowing tails are part of the arithmetic, and are handled where they arise.
 @np.errstate(all="ignore")
 def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None) -> Result:
-    selection = allowing_for_rows(play(plan, sample, settings), plan, settings)
+    selection = with_final_allowances(play(plan, sample, settings), plan, settings)
     tournament = selection.tournament
     proofs = prove(selection)
     judgement, miss = diagnose(selection, proofs)
@@ -71,9 +71,11 @@ def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None
     )
 
 
-def allowing_for_rows(selection: Selection, plan: Plan, settings: Settings) -> Selection:
-    """With allowances for dependence and censoring. They come after the pick, and never sway it."""
-    tournament, allowances = selection.tournament, selection.allowances
+def with_final_allowances(selection: Selection, plan: Plan, settings: Settings) -> Selection:
+    """Dependence and censoring widen the allowances after the pick, so they never sway it."""
+    tournament, candidate_set = selection.tournament, selection.candidate_set
+    given = any(map(candidate_set.is_given, range(tournament.hypotheses.size)))
+    allowances = replace(selection.allowances, all_fitted=not given)
     if not settings.independent:
         allowances = replace(allowances, n=effective_n(tournament.sample))
     if censoring := uneven_censoring(tournament.sample):

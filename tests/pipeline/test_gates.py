@@ -8,10 +8,11 @@ import pytest
 from conftest import process, scheffe
 from oracle import entry, named, normal
 
-from scheffe_cli import InputError, fit, tournament
+from scheffe_cli import InputError, choose, fit, tournament
 from scheffe_cli.io.spec import load_spec
 
 UNIFORM = load_spec([entry("uniform", low=0, high=1)])
+LOGNORMAL = entry("lognormal", mu=0, sigma=1)
 PAIR = """candidates:
   - {name: a, family: normal, mean: 0, sd: 1}
   - {name: b, family: normal, mean: 1, sd: 1}"""
@@ -32,7 +33,7 @@ def test_with_the_samples_asked_for_a_right_sampler_passes_and_a_wrong_one_fails
         return np.where(r.random(n) < 0.4, r.random(n) / 2, r.random(n))
 
     assert [tournament(misplaced(), UNIFORM, max_tv=0.1).status for _ in range(100)].count(1) >= 95
-    assert tournament(r.random(n * 9 // 10), UNIFORM, max_tv=0.1).status == 3
+    assert tournament(r.random(n // 3), UNIFORM, max_tv=0.1).status == 3
 
 
 def test_a_sampler_just_at_the_tolerance_fails_less_often_than_delta(r):
@@ -45,8 +46,91 @@ def test_a_sampler_just_at_the_tolerance_fails_less_often_than_delta(r):
 def test_proved_within_is_said_only_with_an_upper_bound(r):
     (continuous,) = tournament(r.random(20_000), UNIFORM, max_tv=0.1).gates
     (discrete,) = tournament(r.poisson(3, 20_000), [entry("poisson", mean=3)], max_tv=0.1).gates
-    assert "not shown to be farther" in continuous.message
+    assert "right to within 0.027 on every range" in continuous.message
     assert "proved within" in discrete.message
+
+
+def test_each_way_of_passing_by_hand():
+    def message(heads, max_tv):
+        coin = [entry("bernoulli", p=0.5)]
+        return tournament([0, 1], coin, counts=[10_000 - heads, heads], max_tv=max_tv).gates[0].message
+
+    # The margin is 0.01932, and the allowances are 0.01858 from above and 0.01613 from below.
+    assert "proved within 0.019" in message(5000, 0.019)
+    assert "about 46,000 would do" in message(5000, 0.018)  # (2 × 1.93157 / 0.018)²
+    assert "not shown to be farther than 0.039" in message(5500, 0.039)
+    assert "too few samples" in message(5500, 0.038)
+    assert "failed" in message(5500, 0.033)
+
+
+def test_the_strict_test_fails_on_any_difference_and_says_where(r):
+    x = r.normal(size=20_000)
+    (passed,) = tournament(x, [normal()], max_tv=0).gates
+    assert (passed.status, "up to 0.024 on a range of values" in passed.message) == (0, True)
+    (cut,) = tournament(x[x < 3], [normal()], max_tv=0).gates
+    assert cut.status == 1
+    assert re.search(r"none above 2\.9\d*, where 2\d were expected", cut.message)
+    assert tournament(np.r_[r.random(10**5), -1e-9], UNIFORM, max_tv=0).status == 1
+    assert tournament([0.5], UNIFORM, max_tv=0).status == 0
+    assert tournament(x.round(6), [normal()], max_tv=0).status == 0
+
+
+def test_missing_values_count_against_every_candidate(r):
+    x = np.where(r.random(50_000) < 0.2, np.nan, r.normal(size=50_000))
+    (gate,) = tournament(x, [normal()], max_tv=0.05).gates
+    assert gate.status == 1
+    assert "missing (20%)" in gate.message
+    assert "--skip-missing" in gate.message
+    assert tournament(x, [normal()], max_tv=0.05, skip_missing=True).status == 0
+    assert tournament(x, [normal()], max_tv=0.25).status == 0
+    assert tournament(np.r_[r.random(999), np.nan], UNIFORM, max_tv=0).status == 1
+    labels = [entry("categorical", values=["a", "b"], probs=[0.5, 0.5])]
+    assert tournament(["a", "b", None, None] * 5000, labels, max_tv=0.05).status == 1
+
+
+def test_a_detected_rounding_is_not_trusted_to_pass_a_gate(r):
+    wide = [entry("discrete-uniform", low=0, high=2**40 - 1)]
+    x = r.integers(0, 2**24, 200_000) * 2**16
+    with pytest.raises(InputError, match="--resolution 65536"):
+        tournament(x, wide, max_tv=0.02)
+    assert tournament(x, wide, max_tv=0.02, resolution=2**16).status == 0
+    assert tournament(x // 2, wide, max_tv=0.02).status == 1
+
+    with pytest.raises(InputError, match="1 significant digit"):
+        tournament([float(f"{v:.1g}") for v in r.lognormal(size=9999)], [LOGNORMAL], max_tv=0.05)
+    with pytest.raises(InputError, match="--resolution 1"):
+        tournament(r.normal(size=9999).round(), [normal()], max_tv=0)
+
+    counts, poisson = np.r_[r.poisson(3, 5000), 2.5], [entry("poisson", mean=3)]
+    with pytest.raises(InputError, match="all but 1 of the values"):
+        tournament(counts, poisson, max_tv=0)
+    assert tournament(counts, poisson, max_tv=0, resolution=0).status == 1
+
+
+def test_floats_too_coarse_for_the_winner_settle_nothing(r):
+    assert tournament(r.normal(1.7e18, 10, 9999), [normal(1.7e18, 10)], max_tv=0.05).status == 3
+    stored = r.normal(1.7e9, 10, 9999).astype(np.float32)
+    assert tournament(stored, [normal(1.7e9, 10)], max_tv=0.05).status == 3
+    beta = [entry("beta", a=0.05, b=0.05)]
+    assert tournament(r.beta(0.05, 0.05, 100_000), beta, max_tv=0.02).status == 0
+    assert tournament(r.beta(0.05, 0.07, 100_000), beta, max_tv=0.02).status == 1
+
+
+def test_outliers_do_not_hide_the_expected_family(r):
+    x = np.where(r.random(20_000) < 0.05, 1000, r.gamma(3, 5, 20_000))
+    assert fit(x, families=["gamma", "lognormal", "normal"], expect="gamma").status == 0
+
+
+def test_expect_promises_no_number_when_the_truth_is_midway(r):
+    result = tournament(r.normal(0.5, 1, 5000), named(normal(), normal(1)), expect="h0")
+    assert (result.status, "midway" in result.gates[0].message) == (3, True)
+
+
+def test_the_least_settings_give_no_nan(r):
+    x, spec = r.normal(size=500), named(normal(), normal(1))
+    result = choose(x, spec, delta=1e-300, epsilon=1e-300, max_tv=1e-300, expect="h0")
+    assert result.status == 3
+    assert not re.search(r"\b(nan|inf)\b", f"{result} {result.to_dict()}", re.IGNORECASE)
 
 
 def test_a_coarse_detected_step_must_be_confirmed(r):
