@@ -46,7 +46,7 @@ def sample_from(
     decimal_comma: bool | None = None,
 ) -> Sample:
     """The sample that a file with these values would give."""
-    resolution = None if resolution is None else number(resolution, "resolution")
+    resolution = None if resolution is None else number("--resolution", resolution)
     check_resolution(resolution)
     given = {"counts": counts, "censored": censored, "event": event, "upper": upper}
     arrays = {part: _one_column(each, part) for part, each in given.items() if each is not None}
