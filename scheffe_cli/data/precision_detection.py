@@ -36,12 +36,17 @@ def widest_cells(sample: Sample, lattice: Lattice | None, storage: str | None) -
         return lattice or FLOAT_FORMATS.get(storage or "")
     digits, last_places = _decimals(probes)
     step = 0.0 if lattice is None else lattice.step
+    most = int(np.quantile(digits, 0.99, method="higher"))
+    as_digits = np.log(10.0 ** (digits - most) * last_places).sum()
     possible = [
         precision
         for name, precision in FLOAT_FORMATS.items()
-        if name == storage or _was_stored_as(precision, probes, weights, last_places, step)
+        if name == storage
+        or (
+            np.log(_units(precision, probes)).sum() > as_digits + _FORMAT_EVIDENCE
+            and _was_stored_as(precision, probes, weights, last_places, step)
+        )
     ]
-    most = int(np.quantile(digits, 0.99, method="higher"))
     plausible = most >= _PRINTED_DIGITS or (most > 1 and len(probes) >= _LEAST_DISTINCT)
     if plausible and most < DOUBLES.digits:
         possible.append(significant_digits(most))
@@ -72,7 +77,8 @@ def _was_stored_as(
     precision: Precision, x: Floats, weights: Floats, last_places: Floats, step: float
 ) -> bool:
     """Whether the values are its points as printed, and too often for round decimals to be."""
-    printed = np.abs(precision.nearest(x) - x) <= 0.501 * last_places + np.spacing(np.abs(x))
+    points = precision.nearest(x)
+    printed = (points == x) | (np.rint(points / last_places) == np.rint(x / last_places))
     if printed.mean() < 0.99:
         return False
     units = _units(precision, x)

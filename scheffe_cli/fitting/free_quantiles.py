@@ -12,7 +12,7 @@ _REACHED = 8
 # Otherwise a tail is fitted to at most this many of the outermost draws, and at most half of all.
 _TAIL_DRAWS = 60
 # The prior on a tail's index: most data lie between a normal's light tail and a power law's.
-_INDEX_MEAN, _INDEX_SD = 0.0, 0.2
+_INDEX_MEAN, _INDEX_SD = 0.05, 0.2
 _INDICES = _INDEX_MEAN + _INDEX_SD * np.linspace(-4, 5, 46)[:, None]
 _SCALES = np.geomspace(0.1, 10, 60)
 

@@ -19,7 +19,7 @@ from scheffe_cli.settings import Settings
 _TEMPERATURE = 3.0
 _MOST_RIVALS, _LEAST_WEIGHT, _LEAST_RESAMPLES = 6, 0.02, 40
 # The weight of "none of these families", wherever one was chosen from several.
-_FREE_WEIGHT = 0.5
+_FREE_WEIGHT = 0.4
 _POINTS = 4000
 
 

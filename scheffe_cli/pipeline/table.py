@@ -87,7 +87,7 @@ def ties(selection: Selection, table: tuple[Standing, ...]) -> tuple[tuple[str, 
     if not table[0].tv_lower:
         tied &= np.array([not row.tv_lower for row in table[1:]])
     if selection.fits:
-        tied &= np.array([_close_in_bic(selection, table, rank) for rank in range(1, len(table))])
+        tied &= np.array([2 * (row.behind or 0) <= _BIC_TIE for row in table[1:]])
     names = tuple(table[rank + 1].name for rank in np.flatnonzero(tied))
     if not names or (apart := float(distance[tied][0])) <= 10 * selection.allowances.tolerance:
         return names, None
@@ -97,10 +97,3 @@ def ties(selection: Selection, table: tuple[Standing, ...]) -> tuple[tuple[str, 
         _BIC_TIE / (4 * apart**2) if selection.fits else n * (2 * allowance[tied][0] / apart) ** 2
     )
     return names, ceil(max(needed, 2 * n)) if needed < _HOPELESS * n else None
-
-
-def _close_in_bic(selection: Selection, table: tuple[Standing, ...], rank: int) -> bool:
-    ours, theirs = (getattr(table[at].criteria, "bic", None) for at in (0, rank))
-    if ours is None:
-        return 2 * (selection.fits[0].score - selection.fits[rank].score) <= _BIC_TIE
-    return theirs is not None and bool(theirs - ours <= _BIC_TIE)

@@ -89,11 +89,20 @@ def test_a_precision_is_named_and_is_no_misfit_but_hides_no_real_one(r, case):
     "values",
     [
         np.arange(64, 131, 0.5),
+        np.arange(100, 320) / 10,
+        np.array([201, 204, 215, 226, 230, 241, 255, 269, 274, 281, 299, 305]) / 10,
         np.arange(1900, 2030),
         np.r_[np.arange(1, 250), 300, 400, 500, 600, 1000, 2000],
         np.array([10, 20, 50, 100, 200, 500]),
     ],
-    ids=["half kilograms", "years", "heaped counts", "banknotes"],
+    ids=[
+        "half kilograms",
+        "temperatures",
+        "a few temperatures",
+        "years",
+        "heaped counts",
+        "banknotes",
+    ],
 )
 def test_round_numbers_are_not_taken_for_a_precision(values):
     assert sample_from(values, np.full(len(values), 2)).lattice is not None
@@ -142,3 +151,12 @@ def test_a_spread_of_a_few_doubles_is_judged_on_them(r, sd):
     x = r.normal(1.7e9, sd, 100_000)
     right, wrong = tournament(x, [normal(1.7e9, sd), normal(1.7e9, 1.2 * sd)]).table
     assert (right.tv_lower, wrong.tv_lower > 0.06) == (0, True)
+
+
+@pytest.mark.parametrize("decimals", range(5))
+def test_decimals_of_any_size_keep_their_step(r, decimals):
+    for middle in 1.37 ** np.arange(-5, 40):
+        x = r.normal(middle, middle / 20 + 9 * 10.0**-decimals, r.choice([60, 3000])).round(
+            decimals
+        )
+        assert getattr(sample_from(x).cells, "format", None) in (None, "float64")
