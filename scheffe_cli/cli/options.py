@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from scheffe_cli.io.table import TableOptions
     from scheffe_cli.pipeline.plans import Plan
 
-_DATA, _FILE, _OUTPUT, _GATES = "Data", "Ambiguous files", "Output", "Gates"
-_RANGES = "Censored and binned data"
+DATA, FILE, OUTPUT, GATES = "Data", "Ambiguous files", "Output", "Gates"
+RANGES = "Censored and binned data"
 # Without a metavar, the help shows a flag as if it took a value.
 FLAG = " "
 
@@ -23,14 +23,14 @@ Spec = Annotated[Path, Option("--spec", metavar="FILE", help="The candidates, in
 Delta = Annotated[
     float,
     Option(
-        metavar="D", help="All bounds hold together with probability 1-D.", rich_help_panel=_OUTPUT
+        metavar="D", help="All bounds hold together with probability 1-D.", rich_help_panel=OUTPUT
     ),
 ]
 Seed = Annotated[
-    int, Option(metavar="N", help="Seed for all that is random.", rich_help_panel=_OUTPUT)
+    int, Option(metavar="N", help="Seed for all that is random.", rich_help_panel=OUTPUT)
 ]
 Json = Annotated[
-    bool, Option("--json", metavar=FLAG, help="Print JSON on one line.", rich_help_panel=_OUTPUT)
+    bool, Option("--json", metavar=FLAG, help="Print JSON on one line.", rich_help_panel=OUTPUT)
 ]
 Learning = Annotated[
     Literal["refined", "cover"],
@@ -42,14 +42,15 @@ Radius = Annotated[
 ]
 
 
-def _option(panel: str, metavar: str, text: str, *names: str) -> Any:
+def option(panel: str, metavar: str, text: str, *names: str) -> Any:
     return Option(*names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
 
 
+Plot = Annotated[Path | None, option(OUTPUT, "FILE", "Write a figure: .png, .svg or .pdf.")]
 Independent = Annotated[
     bool,
-    _option(
-        _DATA,
+    option(
+        DATA,
         FLAG,
         "The rows' order means nothing: do not widen the bounds for dependence.",
         "--independent",
@@ -62,41 +63,41 @@ class Reading:
     """How to read a table. Each field is an option of every command that reads one."""
 
     counts: Annotated[
-        str | None, _option(_DATA, "COLUMN", "Each row stands for this many samples.")
+        str | None, option(DATA, "COLUMN", "Each row stands for this many samples.")
     ] = None
-    by: Annotated[str | None, _option(_DATA, "COLUMN", "Give one result for each group.")] = None
+    by: Annotated[str | None, option(DATA, "COLUMN", "Give one result for each group.")] = None
     resolution: Annotated[
         float | None,
-        _option(_DATA, "STEP", "Values were rounded to STEP; 0 means exact. Default: detect."),
+        option(DATA, "STEP", "Values were rounded to STEP; 0 means exact. Default: detect."),
     ] = None
     censored: Annotated[
         str | None,
-        _option(_RANGES, "COLUMN", "Where it is 1, true or yes, the value is a lower limit."),
+        option(RANGES, "COLUMN", "Where it is 1, true or yes, the value is a lower limit."),
     ] = None
     event: Annotated[
         str | None,
-        _option(_RANGES, "COLUMN", "Where it is 0, false or no, the value is a lower limit."),
+        option(RANGES, "COLUMN", "Where it is 0, false or no, the value is a lower limit."),
     ] = None
     upper: Annotated[
-        str | None, _option(_RANGES, "COLUMN", "Each row lies between its value and this one.")
+        str | None, option(RANGES, "COLUMN", "Each row lies between its value and this one.")
     ] = None
     cumulative: Annotated[
         bool,
-        _option(_RANGES, FLAG, "Each count is of all values up to the row's.", "--cumulative"),
+        option(RANGES, FLAG, "Each count is of all values up to the row's.", "--cumulative"),
     ] = False
-    sheet: Annotated[str | None, _option(_FILE, "NAME", "The sheet of a workbook.")] = None
-    delimiter: Annotated[
-        str | None, _option(_FILE, "TEXT", "One character, tab, or whitespace.")
-    ] = None
+    sheet: Annotated[str | None, option(FILE, "NAME", "The sheet of a workbook.")] = None
+    delimiter: Annotated[str | None, option(FILE, "TEXT", "One character, tab, or whitespace.")] = (
+        None
+    )
     decimal_comma: Annotated[
         bool | None,
-        _option(_FILE, FLAG, "Read 1,500 as 1.5, or as 1500.", "--decimal-comma/--decimal-point"),
+        option(FILE, FLAG, "Read 1,500 as 1.5, or as 1500.", "--decimal-comma/--decimal-point"),
     ] = None
-    skip: Annotated[int | None, _option(_FILE, "N", "Skip this many lines first.")] = None
-    encoding: Annotated[str | None, _option(_FILE, "NAME", "Such as utf-16 or cp1252.")] = None
+    skip: Annotated[int | None, option(FILE, "N", "Skip this many lines first.")] = None
+    encoding: Annotated[str | None, option(FILE, "NAME", "Such as utf-16 or cp1252.")] = None
     header: Annotated[
         bool | None,
-        _option(_FILE, FLAG, "Whether the first row names the columns.", "--header/--no-header"),
+        option(FILE, FLAG, "Whether the first row names the columns.", "--header/--no-header"),
     ] = None
 
     def table_options(self, column: str | None = None) -> "TableOptions":
@@ -118,7 +119,7 @@ class _Samples:
     ] = None
     column: Annotated[
         str | None,
-        _option(_DATA, "COLUMN", "The column: its name, or its number from 1.", "--column", "-c"),
+        option(DATA, "COLUMN", "The column: its name, or its number from 1.", "--column", "-c"),
     ] = None
 
 
@@ -128,38 +129,36 @@ class Shared(Reading, _Samples):
 
     independent: Independent = False
     json: Json = False
-    save: Annotated[Path | None, _option(_OUTPUT, "FILE", "Write the winner as a spec.")] = None
-    plot: Annotated[
-        Path | None, _option(_OUTPUT, "FILE", "Write a figure: .png, .svg or .pdf.")
-    ] = None
+    save: Annotated[Path | None, option(OUTPUT, "FILE", "Write the winner as a spec.")] = None
+    plot: Plot = None
     quantiles: Annotated[
-        str | None, _option(_OUTPUT, "P,P,...", "Quantiles of the winner, such as 0.5,0.99.")
+        str | None, option(OUTPUT, "P,P,...", "Quantiles of the winner, such as 0.5,0.99.")
     ] = None
     bootstrap: Annotated[
         int,
-        _option(_OUTPUT, "N", "Intervals for fitted parameters and quantiles, from N resamples."),
+        option(OUTPUT, "N", "Intervals for fitted parameters and quantiles, from N resamples."),
     ] = 0
     delta: Delta = 0.05
     seed: Seed = 0
     max_tv: Annotated[
         float | None,
-        _option(
-            _GATES,
+        option(
+            GATES,
             "T",
             "Exit 1 if the winner is shown to be farther than T; with 0, to differ at all.",
         ),
     ] = None
     skip_missing: Annotated[
         bool,
-        _option(
-            _GATES,
+        option(
+            GATES,
             FLAG,
             "Let --max-tv ignore missing values, which otherwise count against every candidate.",
             "--skip-missing",
         ),
     ] = False
     expect: Annotated[
-        str | None, _option(_GATES, "NAME", "Exit 1 if a rival clearly beats this candidate.")
+        str | None, option(GATES, "NAME", "Exit 1 if a rival clearly beats this candidate.")
     ] = None
 
 
@@ -198,10 +197,10 @@ def reads_samples(command: Callable[..., "Plan"]) -> Callable[..., None]:
     return reads_samples(command)
 
 
-def numbers(text: str | None, option: str) -> list[float]:
+def numbers(text: str | None, name: str) -> list[float]:
     from scheffe_cli.errors import InputError
 
     try:
         return [] if text is None else [float(item) for item in text.split(",")]
     except ValueError:
-        raise InputError(f"{option} takes numbers with commas between, not {text!r}.") from None
+        raise InputError(f"{name} takes numbers with commas between, not {text!r}.") from None

@@ -128,3 +128,33 @@ def test_duckdb_may_neither_fetch_extensions_nor_draw(tmp_path):
     with connected(tmp_path) as database:
         for name in names:
             assert database.execute(f"SELECT current_setting('{name}')").fetchall() == [(False,)]
+
+
+@pytest.mark.parametrize("by", [None, "1"])
+def test_the_order_of_the_rows_is_kept_across_lots(piped, little_memory, monkeypatch, r, by):
+    monkeypatch.setattr("scheffe_cli.io.column.ROWS_KEPT", 800)
+    names, values = r.choice(["a", "b"], 5000), r.normal(size=5000).round(2)
+    values[r.random(5000) < 0.1] = np.nan
+    for name, sample in piped(map("{},{}".format, names, values), by=by, column="2").items():
+        rows = values[~np.isnan(values) & ((names == name) | (by is None))]
+        for order in (sample.order, sample_from(rows).order):
+            assert order.head.tolist() == rows[:800].tolist()
+            assert order.spread.tolist() == rows[:: -(-len(rows) // 800)].tolist()
+    assert piped(["1,2", "3,4"], counts="2")[None].order is None
+
+
+def test_limits_and_units_are_read_across_lots(piped, little_memory, r):
+    cells = [f"{'<' * int(x < 1)}{max(x, 1):.1f} ms" for x in r.gamma(2, 2, 3000)]
+    sample, expected = piped(cells)[None], sample_from(cells)
+    assert contents(sample) == contents(expected)
+    assert (sample.unit, sample.censoring.n) == ("ms", sum("<" in cell for cell in cells))
+    with pytest.raises(InputError, match="line 3001: '1 s' has the unit 's'"):
+        piped([*cells, "1 s"])
+
+
+def test_a_plain_file_is_read_where_it_is(write, monkeypatch):
+    monkeypatch.setattr("scheffe_cli.io.table.lines.write_rows", pytest.fail)
+    rows = "1.5\n\n" * 400
+    assert read_table(write(f'"the_x"\n{rows}NA', "a.gz"), TableOptions(), "either")[None].n == 400
+    with pytest.raises(InputError, match="line 802: 'x'"):
+        read_table(write(f"x\n{rows}x"), TableOptions(), "either")

@@ -86,7 +86,7 @@ def _path(keys: Keys) -> str:
 def _malformed(failure: str) -> InputError:
     if "maximum_object_size" in failure:
         return InputError(
-            f"A JSON record has over {limits.JSON_RECORD_BYTES // 2**20} MiB, or is never closed. "
+            f"A JSON record has over {limits.JSON_RECORD_BYTES:,} bytes, or is never closed. "
             "Write the records as one array, or one a line."
         )
     found = re.search(r"in (?:line|record/value) (\d+): ([^.\n]*)", failure)

@@ -24,7 +24,7 @@ def workbook_scan(path: Path, copy: Path, request: Request) -> Scan:
             workbook = CalamineWorkbook.from_filelike(file)
         names = workbook.sheet_names
         name = _sheet_name(workbook, request)
-        rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = _rows(workbook, name)
     except CalamineError:
         raise InputError(
             "This is no workbook that can be read: it is damaged, has a password, or is another "
@@ -54,11 +54,16 @@ def _sheet_name(workbook: Any, request: Request) -> str:
         raise InputError(f"--sheet {quoted(choice)} matches no sheet. There are {listing(names)}.")
     wanted = [choice for choice in request.choices if not choice.isdecimal()]
     for name in names if len(names) > 1 else ():
-        rows = workbook.get_sheet_by_name(name).to_python(nrows=HEAD_ROWS)
+        rows = _rows(workbook, name, HEAD_ROWS)
         cells = [cell.strip() for row in rows for cell in _texts(row)]
         if all(named(each, cells) for each in wanted) if wanted else any(map(is_number, cells)):
             return name
     return names[0]
+
+
+def _rows(workbook: Any, name: str, most: int | None = None) -> list[list[Any]]:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    return list(sheet.to_python(skip_empty_area=False, nrows=most))
 
 
 def _texts(row: list[Any]) -> Iterator[str]:
