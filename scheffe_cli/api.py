@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from scheffe_cli import result
 from scheffe_cli.errors import InputError, suggestion
-from scheffe_cli.io.memory import sample_from
+from scheffe_cli.io.memory import DataKeywords, sample_from
 from scheffe_cli.io.spec import Spec, load_spec
 from scheffe_cli.pipeline import plans
 from scheffe_cli.pipeline.run import run
@@ -40,9 +40,8 @@ class Result(result.Result):
         return "\n".join(line.text for line in report(self))
 
 
-class DataOptions(Options, total=False):
-    counts: ArrayLike | None
-    resolution: float | None
+class DataOptions(Options, DataKeywords):
+    """The keywords that every command takes."""
 
 
 def choose(
@@ -147,7 +146,7 @@ def sample(spec: Spec, n: int, *, name: str | None = None, seed: int = 0) -> NDA
 
 
 def _run(plan: plans.Plan, data: ArrayLike, options: DataOptions) -> Result:
-    counts, resolution = options.pop("counts", None), options.pop("resolution", None)
     rest: dict[str, Any] = dict(options)
-    found = run(plan, sample_from(data, counts, resolution, plan.kind), Settings(**rest))
+    reading = {key: rest.pop(key) for key in DataKeywords.__annotations__ if key in rest}
+    found = run(plan, sample_from(data, kind=plan.kind, **reading), Settings(**rest))
     return Result(**vars(found))

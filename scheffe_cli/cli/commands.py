@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from scheffe_cli.cli.options import FLAG, Learning, Radius, Spec, reads_samples
+from scheffe_cli.cli.command import reads_samples
+from scheffe_cli.cli.options import FLAG, Learning, Radius, Spec
 
 if TYPE_CHECKING:
     from scheffe_cli.pipeline.plans import Plan

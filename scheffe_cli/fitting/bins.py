@@ -174,7 +174,7 @@ def _limits(censoring: Censoring, size: int) -> Floats:
     limits = np.unique(np.r_[censoring.lows, censoring.highs])
     limits = limits[np.isfinite(limits)]
     if len(limits) <= size:
-        return limits
+        return np.asarray(limits)
     levels = np.r_[0, _levels(len(limits), size // 2), 1]
     return np.asarray(limits[(levels * (len(limits) - 1)).astype(np.int64)])
 

@@ -67,7 +67,7 @@ class Coordinates:
     def confine(self, slot: Slot, room: float) -> None:
         """Keep a parameter within this distance of its start."""
         if (at := self.places.get(slot)) is not None:
-            self.least[at], self.most[at] = -room / self.unit, 0.99 * room / self.unit
+            self.least[at], self.most[at] = -room / self.unit, room / self.unit
 
     def model(self, points: Floats, start_of: Ints) -> Model:
         """The batch of models at these points, each measured from its own start."""

@@ -16,12 +16,13 @@ from scheffe_cli.distributions.domains import COUNT
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.distributions.sketch import Sketch
-from scheffe_cli.distributions.tabular import Point
+from scheffe_cli.distributions.tabular import Categorical, Point
 from scheffe_cli.fitting.bins import Bins, bin_sample
 from scheffe_cli.fitting.coordinates import free_parameters, free_slots, with_changes
 from scheffe_cli.fitting.likelihood import FLOOR, Estimate, Likelihood
 from scheffe_cli.fitting.outliers import Outliers, Stray, find_outliers
 from scheffe_cli.fitting.score import group_price, named_price, refuted
+from scheffe_cli.fitting.solution import Fit, Solution
 from scheffe_cli.fitting.spikes import find_spikes
 from scheffe_cli.fitting.starts import starts_for
 
@@ -34,70 +35,6 @@ _ITERATIONS, _ITERATIONS_WITH_PARTS = 40, 200
 
 class FitError(Exception):
     """This family cannot be fitted to these data; the message says why."""
-
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    """An optimum of a likelihood, and how a model is read from it or from its resamples."""
-
-    likelihood: Likelihood
-    estimate: Estimate
-    components: tuple[int, ...]
-    """The copies that make up the main part, in order."""
-    mixed: bool
-    """Whether that part is written as a mixture."""
-    extras: bool
-    """Whether the model takes in the other copies, the outliers and the spikes."""
-
-    @property
-    def fitted(self) -> Model:
-        return self.model(self.estimate, self.likelihood.bins.rows[None])
-
-    def model(self, estimate: Estimate, rows: Floats) -> Model:
-        """A batch, with a member for each of the estimate's."""
-        k, members = estimate.k, np.arange(len(estimate.shares))
-        copies = [estimate.parts.take(members * k + j) for j in range(k)]
-        main, own = copies[self.components[0]], list(self.components)
-        if self.mixed:
-            weights = estimate.shares[:, own] / estimate.shares[:, own].sum(axis=1, keepdims=True)
-            main = Model(Mixture, {"weights": weights}, tuple(copies[j] for j in own))
-        if not self.extras:
-            return main
-        likelihood, bins = self.likelihood, self.likelihood.bins
-        extras = [(estimate.shares[:, j], copies[j]) for j in range(k) if j not in own]
-        groups = likelihood.outliers.models
-        if likelihood.template.family.kind == "whole":
-            groups = tuple(map(_on_whole_numbers, groups))
-        extras += zip(likelihood.outliers.weights(rows).T, groups, strict=True)
-        if (spikes := estimate.spikes[0]).any():
-            points = (Model.single(Point, value=value) for value in bins.first[spikes])
-            extras += zip(_excess(likelihood, estimate, rows)[:, spikes].T, points, strict=True)
-        total = estimate.shares[:, own].sum(axis=1) + sum(weight for weight, _ in extras)
-        if main.extras and extras:
-            left = estimate.shares[:, 0] / total
-            stated = (e.with_values(weight=e.values["weight"] * left) for e in main.extras)
-            main = replace(main, extras=tuple(stated))
-        for weight, extra in extras:
-            main = main.with_extra(weight / total, extra)
-        return main
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A candidate made from the data, and the evidence for it."""
-
-    model: Model
-    score: float
-    """The penalised log-likelihood, comparable only between fits to the same bins."""
-    parameters: int
-    stray: Stray = field(default_factory=Stray)
-    solution: Solution | None = None
-
-    def unmixed(self) -> "Fit":
-        """A mixture of one component, as that component."""
-        assert self.solution is not None
-        solution = replace(self.solution, mixed=False)
-        return replace(self, model=solution.fitted, solution=solution)
 
 
 def free_template(family: type[Family]) -> Model:
@@ -197,8 +134,10 @@ class Fitter:
         price += self._spike_price * repaid.sum() + groups * (group_price(bins.n) + log(bins.n))
         model = solution.fitted
         parameters = (free_parameters(template) + 1) * max(len(components), 1) - 1
-        added = model.extras[len(template.extras) :]
-        parameters += sum(1 + len(extra.family.parameters) for extra in added)
+        if self.extras:
+            parameters += (free_parameters(template) + 1) * (estimate.k - len(solution.components))
+            parameters += 2 * int(repaid.sum())
+            parameters += sum(1 + len(group.values) for group in self.outliers.models)
         score = float(estimate.values[0] - price)
         return Fit(model, score, parameters, self._stray(solution), solution)
 
@@ -217,7 +156,7 @@ class Fitter:
         if not estimate.spikes.any():
             return np.zeros(estimate.spikes.shape)
         counts = self.bins.counts
-        rest = counts - self.bins.n * _excess(likelihood, estimate, counts[None])
+        rest = counts - self.bins.n * likelihood.excess(estimate, counts[None])
         return np.asarray(np.nan_to_num(special.kl_div(counts, rest.clip(FLOOR))) * estimate.spikes)
 
     def _stray(self, solution: Solution) -> Stray:
@@ -233,7 +172,7 @@ class Fitter:
             low, high = bins.first[likelihood.bulk > 0][0], bins.last[likelihood.bulk > 0][-1]
             spikes = spikes & (np.abs(bins.first - (low / 2 + high / 2)) > high - low)
         if spikes.any():
-            share += _excess(likelihood, estimate, bins.rows[None])[0, spikes].sum()
+            share += likelihood.excess(estimate, bins.rows[None])[0, spikes].sum()
         return Stray.of(bins, float(share), outlying | spikes)
 
     def _require_possible(self, likelihood: Likelihood, start: Model) -> None:
@@ -253,19 +192,6 @@ def counted(sample: Sample) -> bool:
     lattice = sample.lattice
     step_suits = lattice is None or lattice.step == 1 or (lattice.stated and lattice.step % 1 == 0)
     return step_suits and sample.is_whole
-
-
-def _excess(likelihood: Likelihood, estimate: Estimate, rows: Floats) -> Floats:
-    """The share of the draws in each bin beyond what the copies and the outliers explain."""
-    expected = likelihood.expected(estimate).sum(axis=1) + likelihood.outliers.expected(rows)
-    return np.maximum(rows / likelihood.bins.n - expected, 0)
-
-
-def _on_whole_numbers(group: Model) -> Model:
-    if "low" not in group.values:
-        return group
-    low, high = np.ceil(group.values["low"]), np.floor(group.values["high"])
-    return Model(DiscreteUniform, {"low": low, "high": high})
 
 
 def _with_whole_trials(likelihood: Likelihood, estimate: Estimate) -> Estimate:

@@ -21,8 +21,8 @@ from scheffe_cli.fitting.outliers import Outliers
 
 # The least count that a bin expects, so that an impossible value costs much, but not everything.
 FLOOR = 1e-300
-# With this many draws in the outermost cell, their count says where in it the support ends.
-_CROWDED_CELL = 8
+# With this many draws in a bin, the outermost one's count says where in it the support ends.
+_CROWDED_BIN = 8
 # The prior on a mixture is worth about this many draws for each component. It keeps a component
 # from vanishing, and from narrowing onto a few values that happen to be close.
 _PRIOR_DRAWS = 1.5
@@ -53,7 +53,7 @@ class Estimate:
         return Estimate(parts, self.shares[rows], self.spikes[rows], self.values[rows])
 
     def best(self) -> "Estimate":
-        return self.take(self.values.argmax(keepdims=True))
+        return self.take(self.values.argmax(axis=0, keepdims=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +75,11 @@ class Likelihood:
         shape = (estimate.shares.size, len(self.bins.counts))
         masses = np.broadcast_to(self.masses(estimate.parts), shape)
         return masses.reshape(*estimate.shares.shape, -1) * estimate.shares[..., None]
+
+    def excess(self, estimate: Estimate, rows: Floats) -> Floats:
+        """The share of the draws in each bin beyond what the copies and the outliers explain."""
+        expected = self.expected(estimate).sum(axis=1) + self.outliers.expected(rows)
+        return np.asarray(np.maximum(rows / self.bins.n - expected, 0))
 
     def solve(
         self,
@@ -182,6 +187,12 @@ class Likelihood:
         return self.bins.counts * self.outliers.ordinary
 
     @cached_property
+    def _held(self) -> Bools:
+        """The bins that a support must hold: the bulk, and any spike that touches it."""
+        touches = np.convolve(self.bulk, [1, 1, 1])[1:-1] > 0
+        return touches & (self.bins.counts > 0) & ~self.outliers.outlying
+
+    @cached_property
     def unit(self) -> float:
         return self.bins.sketch(self.bulk).iqr
 
@@ -190,7 +201,7 @@ class Likelihood:
         slots = list(free_slots(self.template))
         ends = {slot: self._end(slot) for slot in slots if slot.is_end and start.k == 1}
         placed = {slot.key: np.full(1, value) for slot, (value, _) in ends.items()}
-        first = float(self.bins.edges[np.flatnonzero(self.bulk)[0] + 1])
+        first = float(self.bins.edges[np.flatnonzero(self._held)[0] + 1])
         space = Coordinates(self.template, start.parts.with_values(**placed), self.unit, first)
         for slot in slots:
             if slot in ends or (hold_counts and slot.domain is COUNT):
@@ -201,7 +212,7 @@ class Likelihood:
         """The last bin that an end of the support must hold, and its last value, less any shift."""
         bins, lower = self.bins, slot.domain.motion == "lower"
         shift = float(np.nan_to_num(self.template.values.get("shift", np.zeros(1))[0]))
-        kept = (self.bulk > 0) & (bins.last - shift >= slot.domain.least)
+        kept = self._held & (bins.last - shift >= slot.domain.least)
         at = int(np.flatnonzero(kept)[0 if lower else -1]) if kept.any() else 1
         return at, float((bins.first if lower else bins.last)[at]) - shift
 
@@ -215,6 +226,6 @@ class Likelihood:
         if np.isinf(high - low):
             return value + (-self.unit if lower else self.unit), np.inf
         low = max(low, min(value, high) / 2) if slot.domain.open_below else low
-        if bins.counts[at] >= _CROWDED_CELL and bins.first[at] == bins.last[at]:
-            return (low + high) / 2, (high - low) / 2
+        if bins.counts[at - 1 : at + 2].max() >= _CROWDED_BIN:
+            return (low + high) / 2, 0.4995 * (high - low)
         return low if lower else high, 0.0

@@ -21,32 +21,36 @@ _WINDOWS = np.array([1, 2, 3, 5, 8, 13, 21, 34, 55])
 Move = tuple[list[int], list[tuple[float, Sketch]]]
 
 
-def search(
-    likelihood: Likelihood, one: Estimate, price: float, least: int, most: int, patience: int
-) -> dict[int, Estimate]:
-    """The best found of each size, from the fit `one` of a single component.
+@dataclass(frozen=True, eq=False)
+class Search:
+    likelihood: Likelihood
+    best: dict[int, Estimate]
+    """By the number of components. It starts with the fit of one."""
+    price: float
+    """Of a component."""
 
-    Past the size `least`, the search goes on until `patience` more have not repaid their price.
-    """
-    best = {1: one}
+    def score(self, k: int) -> float:
+        return float(self.best[k].values[0]) - self.price * k
 
-    def leader() -> int:
-        return max(best, key=lambda k: best[k].values[0] - price * k)
+    @property
+    def leader(self) -> int:
+        return max(self.best, key=self.score)
 
-    for k in range(1, most):
-        if k >= max(least, leader() + patience):
-            break
-        mixture = _Mixture.of(likelihood, best[k])
-        best[k + 1] = mixture.best_after(list(mixture.additions()))
-    # A larger mixture often shows the way to a better small one.
-    for k in range(len(best) - 1, 1, -1):
-        mixture = _Mixture.of(likelihood, best[k + 1])
-        merged = mixture.best_after(list(mixture.removals()))
-        if merged.values[0] > best[k].values[0] + 10 * _TOLERANCE:
-            best[k] = merged
-        elif k <= (least or leader()):
-            break
-    return best
+    def grow(self, least: int, most: int, patience: int) -> None:
+        """Past the size `least`, go on until `patience` more have not repaid their price."""
+        while (k := len(self.best)) < min(most, max(least, self.leader + patience)):
+            mixture = _Mixture.of(self.likelihood, self.best[k])
+            self.best[k + 1] = mixture.best_after(list(mixture.additions()))
+
+    def shrink(self, wanted: int) -> None:
+        """A larger mixture often shows the way to a better small one."""
+        for k in range(len(self.best) - 1, 1, -1):
+            mixture = _Mixture.of(self.likelihood, self.best[k + 1])
+            merged = mixture.best_after(list(mixture.removals()))
+            if merged.values[0] > self.best[k].values[0] + 10 * _TOLERANCE:
+                self.best[k] = merged
+            elif k <= wanted:
+                break
 
 
 @dataclass(frozen=True, eq=False)

@@ -56,4 +56,5 @@ def _step(pinned: Bools, gradient: Floats, information: Floats, damping: Floats)
     # A parameter with nothing to hold it, as a t's df on normal data, must not stall the rest.
     loose = (np.abs(step) > _LONGEST_STEP) & (diagonal < 1)
     longest = np.abs(step * ~loose).max(axis=1, keepdims=True)
-    return (step / np.maximum(longest / _LONGEST_STEP, 1)).clip(-_LONGEST_STEP, _LONGEST_STEP)
+    step /= np.maximum(longest / _LONGEST_STEP, 1)
+    return step.clip(-_LONGEST_STEP, _LONGEST_STEP)

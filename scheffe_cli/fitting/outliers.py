@@ -18,7 +18,7 @@ from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.distributions.tabular import Point
 from scheffe_cli.fitting.bins import Bins
-from scheffe_cli.fitting.score import DRAW_PRICE, family_price, group_price
+from scheffe_cli.fitting.score import family_price, group_price
 
 # More than this share on one side is no longer a few outliers, but part of the shape.
 _MOST_OUTLIERS = 0.12
@@ -26,6 +26,8 @@ _MOST_OUTLIERS = 0.12
 _NESTING, _FEWEST, _MOST, _SHORTEST_TAIL = 3, 1 / 12, 0.4, 40
 # The rest of the tail expects under this share of the outliers beyond the middle one of them.
 _FAR = 0.02
+# What each outlier must gain, so that a slight misfit of the curve is not enough at any n.
+_DRAW_PRICE = 0.2
 # About what a bin gains by chance when it is fitted by its own count.
 _BIN_PRICE = 0.5
 _SHAPES = floats(1e-6, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 15, 40)[:, None, None]
@@ -71,7 +73,8 @@ class Outliers:
 
     def weights(self, counts: Floats) -> Floats:
         """From counts shaped (m, rows) to weights shaped (m, groups)."""
-        return counts[:, : len(self.outlying)] @ self.credits.T / counts.sum(axis=1)[:, None]
+        drawn = counts[:, : len(self.outlying)] @ self.credits.T
+        return np.asarray(drawn / counts.sum(axis=1)[:, None])
 
     def expected(self, counts: Floats) -> Floats | float:
         return self.weights(counts) @ self.masses if self.models else 0.0
@@ -118,9 +121,11 @@ def _far_bins(edges: Floats, counts: Floats, own_fit: Floats) -> int:
         out, curve = tail[1:], smooth.argmax(axis=0)
         kept = tail[0] - out
         value = smooth.max(axis=0) + special.xlogy(kept, kept) + alone[start + 1 :]
-        value -= DRAW_PRICE * out + group_price(total) * (out > 0)
+        value -= _DRAW_PRICE * out + group_price(total) * (out > 0)
         middle = (-tail).searchsorted(-out / 2, "right").clip(max=len(out)) - 1
         far = kept * np.exp(-hazard[curve, middle]) < _FAR * out
+        # One bin says nothing of how fast a tail falls.
+        far &= kept > counts[start]
         allowed = (far & (out <= min(_MOST * tail[0], _MOST_OUTLIERS * total + 1))) | (out == 0)
         cut = int(np.where(allowed, value, -np.inf).argmax())
         if allowed[cut] and out[cut] >= (1 if last else _FEWEST * size):

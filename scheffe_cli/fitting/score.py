@@ -16,7 +16,9 @@ from scheffe_cli.fitting.coordinates import free_parameters, free_slots
 DRAW_PRICE = 0.35
 # For each parameter of a shape that has no name. Such a shape is meant to predict, not to be the
 # truth, so this is nearer to AIC's price than to BIC's.
-SHAPE_PRICE = 1.7
+_SHAPE_PRICE = 1.7
+# However many the draws, a parameter that gains less than this on each is not worth stating.
+_LEAST_GAIN = 3e-5
 
 # What a family must gain on the plainest to be named instead. Whole numbers are most often counts,
 # so those win a dead heat with a rounded density. Hard ends rule out the next value that is drawn.
@@ -52,18 +54,26 @@ def group_price(n: float) -> float:
     return 2 + parameter_price(n)
 
 
+def measured(median: float) -> bool:
+    return abs(median) > _LARGEST_COUNTS
+
+
 def named_price(template: Model, n: float, median: float) -> float:
     """BIC's price for the free parameters, and the family's own."""
     # A whole-number end is found exactly, so it cannot chase noise as BIC supposes.
     exact = sum(slot.domain.whole and slot.domain is not COUNT for slot in free_slots(template))
-    measured = template.family.kind == "whole" and abs(median) > _LARGEST_COUNTS
+    doubt = _MEASURED_PRICE * (template.family.kind == "whole" and measured(median))
     parameters = free_parameters(template) - exact
-    return parameters * parameter_price(n) + family_price(template) + _MEASURED_PRICE * measured
+    return parameters * parameter_price(n) + family_price(template) + doubt
+
+
+def shape_parameter_price(n: float) -> float:
+    return max(_SHAPE_PRICE, _LEAST_GAIN * n)
 
 
 def shape_price(parameters: int, n: float) -> float:
     """For a mixture, a spliced tail or a table: that of a plain family, and the rest cheaply."""
-    return log(n) + SHAPE_PRICE * (parameters - 2)
+    return log(n) + shape_parameter_price(n) * (parameters - 2)
 
 
 def refuted(bins: Bins, expected: Floats, parameters: int) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.data.sample import Sample
 
-MOST_SPIKES = 16
+_MOST_SPIKES = 40
 # A lighter point mass than this many times 1/sqrt(n) is lost in sampling error.
 _LEAST_MASS = 0.25
 _LEAST_DRAWS = 4
@@ -37,6 +37,6 @@ def find_spikes(sample: Sample) -> Ints:
     usual *= np.where(at_end, usual / np.maximum(beside(-2), beside(2)), 1).clip(1, 2)
     excess = counts[tall] - usual
     stands = (counts[tall] > _RATIO * usual) & (excess > _ERRORS * np.sqrt(usual))
-    spikes = tall[stands][np.argsort(-excess[stands], kind="stable")[:MOST_SPIKES]]
+    spikes = tall[stands][np.argsort(-excess[stands], kind="stable")[:_MOST_SPIKES]]
     enough = len(counts) - len(spikes) >= max(_LEAST_OTHER_VALUES, 2 * len(spikes))
     return np.sort(spikes) if enough else tall[:0]

@@ -9,7 +9,8 @@ from scheffe_cli.arrays import Floats
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.tabular import Categorical, Point
-from scheffe_cli.fitting.fitter import Fit, FitError, Fitter
+from scheffe_cli.fitting.fitter import FitError, Fitter
+from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.likelihood import FLOOR
 from scheffe_cli.fitting.score import parameter_price
 
@@ -61,7 +62,10 @@ def judge(model: Model, fitter: Fitter) -> Fit:
     else:
         lower, upper = sample.cells.edges(sample.values)
         masses = distribution.between(np.stack([lower, upper]))[0]
-        widths = np.diff(bins.edges)[bins.edges.searchsorted(sample.values, "right") - 1]
-        scale = sample.counts @ np.nan_to_num(np.log(widths) - np.log(upper - lower))
+        own = bins.edges.searchsorted(sample.values, "right") - 1
+        ratios = np.nan_to_num(np.log(np.diff(bins.edges)[own]) - np.log(upper - lower))
+        # An outlier that stands alone is an atom in every candidate.
+        alone = fitter.outliers.outlying & (bins.first == bins.last)
+        scale = sample.counts @ (ratios * ~alone[own])
         scale -= special.xlogy(bins.counts, bins.own_fit / bins.n).sum()
     return Fit(model, float(sample.counts @ np.log(masses.clip(FLOOR)) + scale), 0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from scheffe_cli.distributions.candidates import Candidates, Entry
 from scheffe_cli.distributions.model import Model
-from scheffe_cli.fitting.fitter import Fit
+from scheffe_cli.fitting.solution import Fit
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,8 @@ from scheffe_cli.distributions.registry import NAMED_FAMILIES, family_named
 from scheffe_cli.distributions.tabular import Categorical, Histogram, Point
 from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.coordinates import free_parameters
-from scheffe_cli.fitting.fitter import Fit, FitError, Fitter, counted, free_template
+from scheffe_cli.fitting.fitter import FitError, Fitter, counted, free_template
+from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.score import family_price, parameter_price
 from scheffe_cli.fitting.tables import fit_table, judge
 from scheffe_cli.learners.candidate_set import CandidateSet
@@ -91,7 +92,7 @@ def _suitable(sample: Sample) -> list[type[Family]]:
 
 def _templates(family: type[Family], fitter: Fitter) -> Iterator[Model]:
     yield (plain := free_template(family))
-    if family.name in _FROM_ONE and fitter.bulk.quantile(0) == 1:
+    if family.name in _FROM_ONE and 1 in (fitter.bulk.quantile(0), fitter.sample.values[0]):
         yield plain.with_values(shift=np.ones(1))
     elif family.name in _SHIFTED and fitter.bulk.skew > 0:
         yield plain.with_values(shift=np.full(1, nan))

@@ -13,8 +13,9 @@ from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.distributions.tabular import Categorical, Histogram
 from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.coordinates import free_parameters
-from scheffe_cli.fitting.fitter import Fit, FitError, Fitter, free_template
-from scheffe_cli.fitting.mixtures import search
+from scheffe_cli.fitting.fitter import FitError, Fitter, free_template
+from scheffe_cli.fitting.solution import Fit
+from scheffe_cli.fitting.mixtures import Search
 from scheffe_cli.fitting.score import DRAW_PRICE, parameter_price
 from scheffe_cli.learners.candidate_set import CandidateSet, Witness
 from scheffe_cli.words import percent
@@ -78,7 +79,8 @@ def learner_fitter(sample: Sample, *, extras: bool) -> Fitter:
 def robust_mixtures(fitter: Fitter, family: type[Family], k: int | None) -> list[Fit]:
     """Best first: with the outliers left out, and with components free to take them."""
     fitters = [fitter, fitter.without_outliers()][: 1 + bool(fitter.outliers.models)]
-    fits, reason = [], "no valid parameters were found"
+    fits: list[Fit] = []
+    reason = "no valid parameters were found"
     for own in fitters:
         try:
             fits += _mixtures(own, family, k)
@@ -93,10 +95,13 @@ def _mixtures(fitter: Fitter, family: type[Family], k: int | None) -> Iterator[F
     likelihood, one = fitter.solve(free_template(family))
     size, n = free_parameters(likelihood.template) + 1, fitter.bins.n
     price = size * parameter_price(n)
-    most = min(limits.LEARNED_COMPONENTS, np.count_nonzero(likelihood.bulk) // (size - 1))
+    most = min(limits.LEARNED_COMPONENTS, int(np.count_nonzero(likelihood.bulk)) // (size - 1))
     least, most, patience = (1, most, _PATIENCE) if k is None else (k, k + _SPARE, 1)
     groups = len(fitter.outliers.models)
-    for count, found in search(likelihood, one, price, least, most, patience).items():
+    search = Search(likelihood, {1: one}, price)
+    search.grow(least, most, patience)
+    search.shrink(k or search.leader)
+    for count, found in search.best.items():
         heaviest = np.argsort(-found.shares[0], kind="stable")
         dropped = float(found.shares[0, heaviest[k or count :]].sum())
         if count >= least and dropped <= _MOST_DROPPED:

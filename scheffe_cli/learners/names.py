@@ -46,6 +46,8 @@ def _group(extra: Model) -> str:
     share = percent(float(extra.values["weight"][0]))
     if extra.family is Point:
         return f"{share} at exactly {_value(extra, 'value', 15)}"
+    if extra.family is Categorical:
+        return f"{share} at {_counted(extra.values['values'].shape[1])} exact values"
     if extra.family.name.endswith("uniform"):
         return f"{share} from {_value(extra, 'low')} to {_value(extra, 'high')}"
     return f"{share} around {number(float(extra.distribution().ppf(floats(0.5))[0]))}"

@@ -8,57 +8,75 @@ from math import inf, log, nan
 import numpy as np
 from scipy import special
 
+from scheffe_cli import limits
 from scheffe_cli.arrays import floats
+from scheffe_cli.data.sample import Sample
+from scheffe_cli.distributions.bounded import Uniform
+from scheffe_cli.distributions.counts import DiscreteUniform
 from scheffe_cli.distributions.half_line import GeneralisedPareto
 from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.distributions.sketch import Sketch
 from scheffe_cli.distributions.tabular import Categorical
 from scheffe_cli.fitting.coordinates import free_parameters
-from scheffe_cli.fitting.fitter import Fit, FitError, Fitter, free_template
-from scheffe_cli.fitting.mixtures import search
-from scheffe_cli.fitting.score import SHAPE_PRICE, shape_price
+from scheffe_cli.fitting.fitter import FitError, Fitter, counted, free_template
+from scheffe_cli.fitting.solution import Fit
+from scheffe_cli.fitting.mixtures import Search
+from scheffe_cli.fitting.score import measured, shape_parameter_price, shape_price
 from scheffe_cli.fitting.starts import guessed
-from scheffe_cli.fitting.tables import fit_table, judge
+from scheffe_cli.fitting.tables import judge
 from scheffe_cli.learners.names import main_name
 
-_MIXED = ("normal", "lognormal", "poisson", "negative-binomial")
-_MOST_COMPONENTS, _PATIENCE = 7, 1
+_DENSITIES, _COUNTS = ("normal", "lognormal"), ("poisson", "negative-binomial")
+_FEW_COMPONENTS, _PATIENCE = 3, 2
 _TAIL_SHARES = (0.4, 0.25, 0.12, 0.05)
 _SHORTEST_TAIL = 15
-# A table gives no chance to a new value. Good and Turing put that chance at the share of the draws
-# whose value occurs once, which must be below this.
-_UNSEEN = 0.02
-_MOST_LISTED = 100
+# A table is for few values, of which under this share of the draws are new.
+_MOST_LISTED, _MOST_UNSEEN = 100, 0.05
+# In log-likelihood for each draw.
+_CLEAR_LEAD = 0.1
 
 
 def other_shapes(fitter: Fitter, singles: Mapping[str, Fit], best: Fit | None) -> dict[str, Fit]:
-    """The best of each kind, by name. While the best family stands, only a table is tried: values
-    may be few, and yet lie as a smooth curve would have them."""
+    """The best of each kind, by name, if the best family is refuted.
+
+    Values may be few and yet lie as a smooth curve would have them, so a table can refute it too.
+    """
     shapes = list(_table(fitter))
     if best is None or fitter.is_refuted(best):
-        for name in _MIXED:
-            with suppress(FitError):
-                shapes += _mixture(fitter, singles[name]) if name in singles else ()
+        shapes += _mixtures(fitter, singles, max((fit.score for fit in shapes), default=-inf))
         with suppress(FitError):
             shapes += _spliced(fitter, singles)
     else:
-        shapes = [table for table in shapes if table.score > best.score + log(fitter.bins.n)]
+        shapes = [fit for fit in shapes if fit.score > best.score + _CLEAR_LEAD * fitter.bins.n]
     return {main_name(fit.model): fit for fit in shapes}
 
 
-def _mixture(fitter: Fitter, single: Fit) -> Iterator[Fit]:
-    assert single.solution is not None
-    likelihood, one = single.solution.likelihood, single.solution.estimate
-    if np.isnan(likelihood.template.values.get("shift", 0)):
-        likelihood, one = fitter.solve(free_template(likelihood.template.family))
-    size = free_parameters(likelihood.template) + 1
-    most = min(_MOST_COMPONENTS, np.count_nonzero(likelihood.bulk) // size)
-    one = replace(one, spikes=fitter.outliers.spikes[None])
-    found = search(likelihood, one, size * SHAPE_PRICE, 2, most, _PATIENCE)
-    prices = {k: shape_price(size * k - 1, fitter.bins.n) for k in found if k > 1}
-    if prices:
-        k = max(prices, key=lambda k: found[k].values[0] - prices[k])
-        yield fitter.finish(likelihood, found[k], prices[k], range(k))
+def _mixtures(fitter: Fitter, singles: Mapping[str, Fit], to_beat: float) -> Iterator[Fit]:
+    """Each family gets a few components, and the most promising gets as many as it repays."""
+    n, searches = fitter.bins.n, []
+    counts = [name for name in _COUNTS if name in singles and not measured(fitter.bulk.median)]
+    names = [name for name in _DENSITIES if name in singles]
+    for name in names + sorted(counts, key=lambda name: singles[name].score)[-1:]:
+        template = free_template(singles[name].model.family)
+        with suppress(FitError):
+            likelihood, one = fitter.solve(template)
+            one = replace(one, spikes=fitter.outliers.spikes[None])
+            price = (free_parameters(template) + 1) * shape_parameter_price(n)
+            searches.append(Search(likelihood, {1: one}, price))
+    most = int(np.count_nonzero(fitter.bins.counts * fitter.outliers.ordinary)) // 3
+    for search in searches:
+        search.grow(2, min(most, _FEW_COMPONENTS), _PATIENCE)
+    # No smooth fit scores much above 0, so a table that does is out of reach.
+    if searches and to_beat < 0:
+        search = max(searches, key=lambda search: search.score(search.leader))
+        search.grow(2, min(most, limits.LEARNED_COMPONENTS), _PATIENCE)
+        search.shrink(search.leader)
+    for search in searches:
+        if k := max(search.best.keys() - {1}, key=search.score, default=0):
+            size = free_parameters(search.likelihood.template) + 1
+            price = shape_price(size * k - 1, n)
+            with suppress(FitError):
+                yield fitter.finish(search.likelihood, search.best[k], price, range(k))
 
 
 def _spliced(fitter: Fitter, singles: Mapping[str, Fit]) -> Iterator[Fit]:
@@ -79,7 +97,7 @@ def _spliced(fitter: Fitter, singles: Mapping[str, Fit]) -> Iterator[Fit]:
         share = len(beyond) / len(data.values)
         starts.append(Model.single(Mixture, *parts, weights=[1 - share, share]))
     template = Model.single(Mixture, body, tail, weights=[nan, nan])
-    price = shape_price(free_parameters(template) + 1, bins.n) + SHAPE_PRICE
+    price = shape_price(free_parameters(template) + 2, bins.n)
     fit = fitter.finish(*fitter.solve(template, Model.joined(starts)), price)
     # With a negative shape the tail would have a hard end.
     if fit.model.components[1].values["xi"][0] >= 0:
@@ -87,12 +105,29 @@ def _spliced(fitter: Fitter, singles: Mapping[str, Fit]) -> Iterator[Fit]:
 
 
 def _table(fitter: Fitter) -> Iterator[Fit]:
+    """The values and their shares. Good and Turing put the chance of a new value at the share of
+    the draws whose value occurs once, so those draws are spread out."""
     sample, size = fitter.sample, len(fitter.sample.values)
-    if size > _MOST_LISTED or sample.censoring or (sample.counts == 1).sum() > _UNSEEN * sample.n:
+    repeated = sample.counts > 1
+    unseen = (size - repeated.sum()) / sample.n
+    if size > _MOST_LISTED or sample.censoring or unseen > _MOST_UNSEEN:
         return
-    fit = fit_table(free_template(Categorical), fitter)
+    model = Model.single(Categorical, values=sample.values, probs=sample.counts / sample.n)
     # The values must be named too, out of all the cells in their range.
     cells = np.ptp(sample.values) / np.median(sample.cells.width(sample.values)) + 1
     naming = -special.betaln(size + 1, max(cells - size, 0) + 1) - log(cells + 1)
-    price = shape_price(size - 1, sample.n) + max(naming, 0)
-    yield replace(fit, score=judge(fit.model, fitter).score - price)
+    score = judge(model, fitter).score - shape_price(size - 1, sample.n) - max(naming, 0)
+    if unseen and fitter.extras:
+        shares = sample.counts[repeated] / sample.counts[repeated].sum()
+        model = Model.single(Categorical, values=sample.values[repeated], probs=shares)
+        model = model.with_extra(unseen, _spread_over(sample))
+    yield Fit(model, float(score), size - 1)
+
+
+def _spread_over(sample: Sample) -> Model:
+    """Flat over the data's range and a little beyond, but not below 0 unless the data are."""
+    low, high = sample.values[[0, -1]] + np.ptp(sample.values) * floats(-0.1, 0.1)
+    low = low if sample.values[0] < 0 else max(low, 0)
+    if counted(sample):
+        return Model.single(DiscreteUniform, low=np.floor(low), high=np.ceil(high))
+    return Model.single(Uniform, low=low, high=high)

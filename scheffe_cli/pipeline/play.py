@@ -11,7 +11,7 @@ from scheffe_cli.data.cells import Cells
 from scheffe_cli.data.prepare import in_unit_cells, in_vocabulary
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.candidates import Candidates
-from scheffe_cli.fitting.fitter import Fit
+from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.pipeline.plans import Plan
 from scheffe_cli.scheffe_sets.hypotheses import Hypotheses

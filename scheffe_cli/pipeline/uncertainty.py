@@ -11,7 +11,7 @@ from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.distributions.tabular import Categorical
 from scheffe_cli.fitting.bootstrap import corrected, resampled_fits
 from scheffe_cli.fitting.coordinates import free_slots
-from scheffe_cli.fitting.fitter import Fit, Solution
+from scheffe_cli.fitting.solution import Fit, Solution
 from scheffe_cli.pipeline.play import Selection
 from scheffe_cli.pipeline.quantile_intervals import by_ranks, by_resampling
 from scheffe_cli.result import Quantile

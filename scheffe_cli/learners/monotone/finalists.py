@@ -10,7 +10,7 @@ from scipy import special
 from scheffe_cli.arrays import Floats, floats
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
-from scheffe_cli.fitting.fitter import Fit
+from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.learners.monotone.curves import search_curves
 from scheffe_cli.learners.monotone.slopes import slopes_for
