@@ -8,8 +8,8 @@ from scipy import special
 from scheffe_cli.arrays import Floats
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.fitting.coordinates import free_slots
-from scheffe_cli.fitting.solution import Solution
 from scheffe_cli.fitting.likelihood import Estimate
+from scheffe_cli.fitting.solution import Solution
 from scheffe_cli.progress import advance
 
 _ITERATIONS, _TOLERANCE = 12, 1e-3

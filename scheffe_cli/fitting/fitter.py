@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import log, nan
 
@@ -11,12 +11,10 @@ from scipy import special
 
 from scheffe_cli.arrays import Bools, Floats
 from scheffe_cli.data.sample import Sample
-from scheffe_cli.distributions.counts import DiscreteUniform
 from scheffe_cli.distributions.domains import COUNT
 from scheffe_cli.distributions.family import Family
-from scheffe_cli.distributions.model import Mixture, Model
+from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.sketch import Sketch
-from scheffe_cli.distributions.tabular import Categorical, Point
 from scheffe_cli.fitting.bins import Bins, bin_sample
 from scheffe_cli.fitting.coordinates import free_parameters, free_slots, with_changes
 from scheffe_cli.fitting.likelihood import FLOOR, Estimate, Likelihood

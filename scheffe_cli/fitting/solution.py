@@ -1,29 +1,15 @@
 """A finished fit, and how its model is read from an optimum of the likelihood."""
 
-from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from math import log, nan
 
 import numpy as np
-from scipy import special
 
-from scheffe_cli.arrays import Bools, Floats
-from scheffe_cli.data.sample import Sample
+from scheffe_cli.arrays import Floats
 from scheffe_cli.distributions.counts import DiscreteUniform
-from scheffe_cli.distributions.domains import COUNT
-from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture, Model
-from scheffe_cli.distributions.sketch import Sketch
 from scheffe_cli.distributions.tabular import Categorical, Point
-from scheffe_cli.fitting.bins import Bins, bin_sample
-from scheffe_cli.fitting.coordinates import free_parameters, free_slots, with_changes
-from scheffe_cli.fitting.likelihood import FLOOR, Estimate, Likelihood
-from scheffe_cli.fitting.outliers import Outliers, Stray, find_outliers
-from scheffe_cli.fitting.score import group_price, named_price, refuted
-from scheffe_cli.fitting.spikes import find_spikes
-from scheffe_cli.fitting.starts import starts_for
+from scheffe_cli.fitting.likelihood import Estimate, Likelihood
+from scheffe_cli.fitting.outliers import Stray
 
 # More point masses than this are written as one table.
 _MOST_POINTS = 8
@@ -63,7 +49,9 @@ class Solution:
             groups = tuple(map(_on_whole_numbers, groups))
         extras += zip(likelihood.outliers.weights(rows).T, groups, strict=True)
         if (spikes := estimate.spikes[0]).any():
-            extras += _point_masses(bins.first[spikes], likelihood.excess(estimate, rows)[:, spikes])
+            extras += _point_masses(
+                bins.first[spikes], likelihood.excess(estimate, rows)[:, spikes]
+            )
         total = estimate.shares[:, own].sum(axis=1) + sum(weight for weight, _ in extras)
         if main.extras and extras:
             left = estimate.shares[:, 0] / total
@@ -96,7 +84,9 @@ def _point_masses(values: Floats, weights: Floats) -> list[tuple[Floats, Model]]
     if len(values) <= _MOST_POINTS:
         return [(w, Model.single(Point, value=v)) for w, v in zip(weights.T, values, strict=True)]
     total = weights.sum(axis=1)
-    return [(total, Model(Categorical, {"values": values[None], "probs": weights / total[:, None]}))]
+    return [
+        (total, Model(Categorical, {"values": values[None], "probs": weights / total[:, None]}))
+    ]
 
 
 def _on_whole_numbers(group: Model) -> Model:
@@ -104,5 +94,3 @@ def _on_whole_numbers(group: Model) -> Model:
         return group
     low, high = np.ceil(group.values["low"]), np.floor(group.values["high"])
     return Model(DiscreteUniform, {"low": low, "high": high})
-
-

@@ -10,9 +10,9 @@ from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.tabular import Categorical, Point
 from scheffe_cli.fitting.fitter import FitError, Fitter
-from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.likelihood import FLOOR
 from scheffe_cli.fitting.score import parameter_price
+from scheffe_cli.fitting.solution import Fit
 
 _MOST_NUMERIC_VALUES = 10_000
 

@@ -17,8 +17,8 @@ from scheffe_cli.distributions.tabular import Categorical, Histogram, Point
 from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.coordinates import free_parameters
 from scheffe_cli.fitting.fitter import FitError, Fitter, counted, free_template
-from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.score import family_price, parameter_price
+from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.tables import fit_table, judge
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.learners.shapes import other_shapes

@@ -14,9 +14,9 @@ from scheffe_cli.distributions.tabular import Categorical, Histogram
 from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.coordinates import free_parameters
 from scheffe_cli.fitting.fitter import FitError, Fitter, free_template
-from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.mixtures import Search
 from scheffe_cli.fitting.score import DRAW_PRICE, parameter_price
+from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.learners.candidate_set import CandidateSet, Witness
 from scheffe_cli.words import percent
 

@@ -19,9 +19,9 @@ from scheffe_cli.distributions.sketch import Sketch
 from scheffe_cli.distributions.tabular import Categorical
 from scheffe_cli.fitting.coordinates import free_parameters
 from scheffe_cli.fitting.fitter import FitError, Fitter, counted, free_template
-from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.mixtures import Search
 from scheffe_cli.fitting.score import measured, shape_parameter_price, shape_price
+from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.starts import guessed
 from scheffe_cli.fitting.tables import judge
 from scheffe_cli.learners.names import main_name

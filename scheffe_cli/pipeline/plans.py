@@ -17,7 +17,7 @@ from scheffe_cli.io.spec import Spec, kind_of_data, load_spec
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.result import Scope
 from scheffe_cli.selection import rules
-from scheffe_cli.settings import Settings, require_fraction
+from scheffe_cli.settings import Settings, require_fraction, whole_number
 
 # Each maker imports its learner when it runs, so that no command pays for another's.
 Maker = Callable[[Sample, Settings], CandidateSet]
@@ -46,8 +46,7 @@ def choose(spec: Spec, epsilon: float | None, extras: bool = True) -> Plan:
             f"choose takes exactly two candidates, and the spec has {len(candidates):,}. "
             "Use `scheffe tournament` for any number."
         )
-    require_fraction("--epsilon", epsilon)
-    if epsilon is None:
+    if (epsilon := require_fraction("--epsilon", epsilon)) is None:
         return _from_spec("choose", "scheffe", None, candidates, extras)
     return _from_spec("choose", "ties", rules.MatchWithTies(epsilon), candidates, extras)
 
@@ -56,7 +55,7 @@ def tournament(spec: Spec, method: str, epsilon: float | None, extras: bool = Tr
     known = {
         "min-distance": None,
         "round-robin": rules.RoundRobin(),
-        "never-loses": rules.NeverLoses(epsilon),
+        "never-loses": rules.NeverLoses(require_fraction("--epsilon", epsilon)),
     }
     _check_method(method, known, epsilon, "never-loses")
     return _from_spec("tournament", method, known[method], load_spec(spec), extras)
@@ -79,9 +78,9 @@ def learn_gaussian(method: str, epsilon: float | None, extras: bool = False) -> 
 def learn_mixture(
     k: int | None, method: str, epsilon: float | None, extras: bool = False, family: str = "normal"
 ) -> Plan:
+    k = None if k is None else whole_number("-k", k)
     if k is not None and k not in range(1, limits.LEARNED_COMPONENTS + 1):
         raise InputError(f"-k must be from 1 to {limits.LEARNED_COMPONENTS}, not {k}.")
-    k = None if k is None else int(k)
     components = family_named(family)
     if method == "cover" and components is not Normal:
         raise InputError("--method cover makes mixtures of normals only. Drop it, or --family.")
@@ -116,7 +115,7 @@ def _learner(
 ) -> Plan:
     known: dict[str, tuple[rules.Rule, Maker]] = {
         "refined": (rules.PenalisedLikelihood(), refined),
-        "cover": (rules.MinimumDistance(), partial(by_cover, epsilon)),
+        "cover": (rules.MinimumDistance(), partial(by_cover, require_fraction("--epsilon", epsilon))),
     }
     _check_method(method, known, epsilon, "cover")
     if extras and method == "cover":
@@ -129,7 +128,6 @@ def _check_method(
 ) -> None:
     if method not in known:
         raise InputError(f"unknown method {method!r}. {suggestion(method, known)}")
-    require_fraction("--epsilon", epsilon)
     if epsilon is not None and method != takes_epsilon:
         raise InputError(
             f"{method} has no use for --epsilon. Drop it, or add --method {takes_epsilon}."

@@ -10,8 +10,8 @@ from scheffe_cli.bounds.quantiles import quantile_intervals
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.fitting.bootstrap import corrected, resampled_fits, tamed
-from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.free_quantiles import free_quantiles
+from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.pipeline.play import Selection
 from scheffe_cli.settings import Settings
 
