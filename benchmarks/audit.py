@@ -90,7 +90,9 @@ SUBJECTS = {
         lambda: plans.learn_monotone(False, None, None, "cover", 0.5),
     ),
 }
-QUICK = [name for name in SUBJECTS if name.startswith(("choose", "tournament")) and "fit" not in name]
+QUICK = [
+    name for name in SUBJECTS if name.startswith(("choose", "tournament")) and "fit" not in name
+]
 
 
 @cache
@@ -235,7 +237,11 @@ def _row(subject, scenario, seeds):
 def tables(runs=200, first_seed=1000):
     """Commands that fit or search are many times slower, and get a fifth of the runs."""
     rows = [
-        _row(subject, scenario, range(first_seed, first_seed + runs // (1 if subject in QUICK else 5)))
+        _row(
+            subject,
+            scenario,
+            range(first_seed, first_seed + runs // (1 if subject in QUICK else 5)),
+        )
         for subject in SUBJECTS
         for scenario in SCENARIOS
     ]

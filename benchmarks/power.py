@@ -120,7 +120,9 @@ def found(fault, runs, random):
 
 def _faults(runs, random):
     faults = NORMAL_FAULTS | OTHER_FAULTS
-    shares = np.array([found(f, runs * (5 if f[1] <= 2000 else 1), random) for f in faults.values()])
+    shares = np.array(
+        [found(f, runs * (5 if f[1] <= 2000 else 1), random) for f in faults.values()]
+    )
     none = found((NORMAL, 2000, lambda r, n: r.normal(size=n)), 5 * runs, random)
     names = [(name, f"{fault[1]:,}") for name, fault in faults.items()]
     names += [("**Mean**", ""), ("No fault", "2,000")]

@@ -72,6 +72,16 @@ def bic_search(x):
     )
 
 
+def lifetimes(path):
+    import duckdb
+    import lifelines
+
+    table = duckdb.execute("FROM read_csv(?)", [path]).fetchnumpy()
+    names = ["Weibull", "Exponential", "LogNormal", "LogLogistic"]
+    fits = {name: getattr(lifelines, f"{name}Fitter")().fit(*table.values()) for name in names}
+    return min(names, key=lambda name: fits[name].AIC_)
+
+
 def bare_read(path):
     import duckdb
 
@@ -84,5 +94,7 @@ if __name__ == "__main__":
     name, path = sys.argv[1:]
     if name == "read_and_sort":
         bare_read(path).sort()
+    elif name == "lifetimes":
+        print(lifetimes(path))
     else:
         print(globals()[name](bare_read(path)))

@@ -78,7 +78,7 @@ def _was_stored_as(
 ) -> bool:
     """Whether the values are its points as printed, and too often for round decimals to be."""
     points = precision.nearest(x)
-    printed = (points == x) | (np.rint(points / last_places) == np.rint(x / last_places))
+    printed = (points == x) | (np.rint((points / last_places).round(6)) == np.rint(x / last_places))
     if printed.mean() < 0.99:
         return False
     units = _units(precision, x)

@@ -57,7 +57,9 @@ def test_quantile_intervals_cover_with_and_without_atoms(r):
         covered, quantiles = [], truth.ppf(levels)
         for draws in truth.rvs((300, 60), random_state=r):
             values, counts = np.unique(draws, return_counts=True)
-            low, high = quantile_intervals(Sample(values * 1.0, np.r_[0, counts.cumsum()]), levels, 0.2)
+            low, high = quantile_intervals(
+                Sample(values * 1.0, np.r_[0, counts.cumsum()]), levels, 0.2
+            )
             covered.append((low <= quantiles) & (quantiles <= high))
         assert np.mean(covered, axis=0).min() >= 0.78
         assert high[-1] == np.inf

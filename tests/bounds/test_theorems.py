@@ -54,7 +54,9 @@ def test_half_lines_and_intervals():
 
 def test_unions():
     # Three values have 0.06 too much, and each is an interval of its own.
-    found = on_values([0.055, 0.16, 0.105, 0.26, 0.105, 0.16, 0.155], [0.1, 0.1, 0.15, 0.2, 0.15, 0.1, 0.2])
+    found = on_values(
+        [0.055, 0.16, 0.105, 0.26, 0.105, 0.16, 0.155], [0.1, 0.1, 0.15, 0.2, 0.15, 0.1, 0.2]
+    )
     assert lower.on_unions(found, ALLOWANCES) == close_to(0.18 - 0.0458561)
 
 

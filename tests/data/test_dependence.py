@@ -68,7 +68,9 @@ def test_dependent_rows_raise_few_false_alarms_unless_called_independent(r, corr
 def test_order_widens_every_bound_and_gate_but_sways_no_pick(r):
     x, spec = autoregression(r, 5000, 0.95), named(normal(), normal(0.5), normal(0, 2))
     for method in ("min-distance", "round-robin", "never-loses"):
-        kept, shuffled = (tournament(y, spec, method=method, max_tv=0.1) for y in (x, r.permutation(x)))
+        kept, shuffled = (
+            tournament(y, spec, method=method, max_tv=0.1) for y in (x, r.permutation(x))
+        )
         assert [row.name for row in kept.table] == [row.name for row in shuffled.table]
         assert (kept.effective_n < 500, shuffled.effective_n) == (True, 5000)
         assert (kept.status, shuffled.status) == (3, 0)

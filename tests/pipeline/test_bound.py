@@ -45,7 +45,10 @@ def test_the_promise_of_never_losing_by_hand():
 
 
 def test_opt_lower_of_a_long_list_comes_from_the_scores():
-    spec = [entry("bernoulli", p={"from": 0.1, "to": 0.45, "count": 300}), entry("bernoulli", p=0.9)]
+    spec = [
+        entry("bernoulli", p={"from": 0.1, "to": 0.45, "count": 300}),
+        entry("bernoulli", p=0.9),
+    ]
     assert tossed(spec).bounds.opt_lower == approx(0.05 - 0.0193157, abs=1e-5)
 
 

@@ -11,7 +11,14 @@ from scheffe_cli.bounds.statements import Miss
 
 @pytest.mark.parametrize(
     ("heads", "verdict"),
-    [(5160, "good"), (5170, "close"), (5280, "close"), (5285, "rough"), (5660, "rough"), (5665, "poor")],
+    [
+        (5160, "good"),
+        (5170, "close"),
+        (5280, "close"),
+        (5285, "rough"),
+        (5660, "rough"),
+        (5665, "poor"),
+    ],
 )
 def test_the_verdict_by_hand(heads, verdict):
     # What is proved is 0.01613 less than what is seen.

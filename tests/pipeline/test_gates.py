@@ -53,7 +53,9 @@ def test_proved_within_is_said_only_with_an_upper_bound(r):
 def test_each_way_of_passing_by_hand():
     def message(heads, max_tv):
         coin = [entry("bernoulli", p=0.5)]
-        return tournament([0, 1], coin, counts=[10_000 - heads, heads], max_tv=max_tv).gates[0].message
+        return (
+            tournament([0, 1], coin, counts=[10_000 - heads, heads], max_tv=max_tv).gates[0].message
+        )
 
     # The margin is 0.01932, and the allowances are 0.01858 from above and 0.01613 from below.
     assert "proved within 0.019" in message(5000, 0.019)
