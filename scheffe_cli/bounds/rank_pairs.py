@@ -17,7 +17,7 @@ _GRID = 2048
 # A pair's ends lie on a grid of between this many and twice this many steps to its length.
 _STEPS = 2
 # Each tail holds about this many times the draws of the one before.
-_TAIL_GROWTH = 1.6
+_TAIL_GROWTH = 1.3
 # How the chance is split among inner intervals, single tails, and both tails together.
 _INNER, _ONE_TAIL, _BOTH_TAILS = 0.5, 0.2, 0.3
 

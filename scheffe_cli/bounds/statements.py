@@ -62,7 +62,7 @@ class Miss:
     expected_count: float = 0.0
     observed_count: int = 0
     open_low: bool = False
-    """Whether `low` is the float just above a value in the data, which the range leaves out."""
+    """Whether `low` is the float just above a value that the range leaves out."""
     open_high: bool = False
 
     def in_words(self, digits: int = 4) -> str:

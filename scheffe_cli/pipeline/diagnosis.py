@@ -5,8 +5,11 @@ from math import inf, isfinite, nextafter
 
 import numpy as np
 
+from scheffe_cli.arrays import floats
 from scheffe_cli.bounds.lower import Evidence
 from scheffe_cli.bounds.statements import Judgement, Miss, Verdict
+from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.ranges import Ranges
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.pipeline.bound import Proofs, against_leader, uneven_censoring
 from scheffe_cli.pipeline.play import Selection
@@ -48,7 +51,8 @@ def _miss(selection: Selection, evidence: Evidence) -> Miss:
     low, high = float(evidence.low[0]), float(evidence.high[0])
     expected, observed = float(np.clip(evidence.expected[0], 0, 1)), float(evidence.observed[0])
     if sample.labels is None:
-        miss = _on_range(selection, low, high, expected, observed)
+        (start, open_low), (stop, open_high) = _end(selection, low, -1), _end(selection, high, +1)
+        miss = Miss(start, stop, expected, observed, open_low=open_low, open_high=open_high)
     elif low == high and evidence.distance[0] > 0:
         miss = Miss(None, None, expected, observed, sample.labels[int(low)])
     else:
@@ -60,28 +64,27 @@ def _miss(selection: Selection, evidence: Evidence) -> Miss:
     )
 
 
-def _on_range(
-    selection: Selection, low: float, high: float, expected: float, observed: float
-) -> Miss:
-    sample, hypotheses = selection.tournament.sample, selection.tournament.hypotheses
-    winner, lattice = hypotheses.distribution(selection.leader), sample.lattice
-    # Where all the winner's mass is on the lattice, an open end moves in to the next point.
-    if lattice is not None and not (
-        lattice.stated
-        or (not winner.has("atoms") and (lattice.step == 1 or not winner.has("whole")))
-    ):
-        lattice = None
+def _end(selection: Selection, value: float, outward: int) -> tuple[float | None, bool]:
+    """An end of the range as a reader would state it, and whether it only just excludes a value."""
+    sample, cells = selection.tournament.sample, selection.tournament.sample.cells
+    beside = nextafter(value, outward * inf)
+    excludes = not _holds(sample, value) and _holds(sample, beside)
+    if isinstance(cells, Ranges) and (point := beside if excludes else value) in cells.points:
+        # That point only stands in for a whole range [low, high).
+        edge = float(cells.edges(floats(point))[(outward > 0) != excludes][0])
+        value, excludes = (nextafter(edge, -inf), True) if outward > 0 else (edge, False)
+        return (value, excludes) if isfinite(edge) else (None, False)
+    if not isfinite(value):
+        return None, False
+    if excludes and isinstance(cells, Lattice) and _on_lattice(selection, cells):
+        return float(cells.point(cells.cell(floats(beside)) - outward)[0]), False
+    return value, excludes
 
-    def end(value: float, outward: int) -> tuple[float | None, bool]:
-        beside = nextafter(value, outward * inf)
-        if not isfinite(value) or _holds(sample, value) or not _holds(sample, beside):
-            return (value if isfinite(value) else None), False
-        if lattice is None:
-            return value, True
-        return float(lattice.point(lattice.cell(np.array(beside)) - outward)), False
 
-    (start, open_low), (stop, open_high) = end(low, -1), end(high, +1)
-    return Miss(start, stop, expected, observed, open_low=open_low, open_high=open_high)
+def _on_lattice(selection: Selection, lattice: Lattice) -> bool:
+    """Whether all of the winner is, so that nothing lies between one point and the next."""
+    winner = selection.tournament.hypotheses.distribution(selection.leader)
+    return lattice.stated or not (winner.has("atoms") or (winner.has("whole") and lattice.step > 1))
 
 
 def _holds(sample: Sample, value: float) -> bool:

@@ -18,8 +18,9 @@ from scheffe_cli.result import Gate
 from scheffe_cli.settings import Settings
 from scheffe_cli.words import above, below, percent, quoted, roughly
 
-# A normal variable stays below this nine times in ten.
-_NINE_IN_TEN = 1.2816
+# A share of n draws falls short by more than this over √n at most once in a hundred times, which
+# leaves nine in ten for several matches and for the estimate of their leads.
+_LUCK = 1.2
 # The effective n of a short series is often several times too high, and of the next one, too low.
 _DEPENDENCE_RESERVE = 2
 
@@ -139,11 +140,11 @@ def _draws_to_settle(
     lead: Floats, distance: Floats, pieces: Floats, allowances: Allowances
 ) -> Floats:
     """The n at which each match is clearly won or lost, nine times in ten for all together."""
-    noise = 0.5 / sqrt(allowances.n)
+    noise = _LUCK / sqrt(allowances.n)
     # If either is the truth, the lead is half their distance. The data may show that it is less.
-    neither = np.abs(lead) < distance / 2 - 2 * _NINE_IN_TEN * noise
-    true_lead = np.where(neither, np.abs(lead) - _NINE_IN_TEN * noise, distance / 2)
+    neither = np.abs(lead) + noise < distance / 2
+    true_lead = np.where(neither, np.abs(lead) - noise, distance / 2)
     # Allowances are a part that no sample removes, and a part that falls as 1 / √n.
     floor = replace(allowances, n=limits.TOTAL_COUNT).any_set(pieces)
-    scale = (replace(allowances, n=10**8).any_set(pieces) - floor) * 10**4 + _NINE_IN_TEN
+    scale = (replace(allowances, n=10**8).any_set(pieces) - floor) * 10**4 + _LUCK
     return np.where(true_lead > floor, (scale / (true_lead - floor)) ** 2, np.inf)

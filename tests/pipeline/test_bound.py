@@ -54,10 +54,10 @@ def test_opt_lower_of_a_long_list_comes_from_the_scores():
 
 def test_a_clear_win_needs_the_lead_to_pass_the_allowance():
     # The lead is 0.5 less the midpoint, against √(ln(2 / 0.002) / 2) / 100 = 0.0185846.
-    def tied(rival):
-        return tossed(named(entry("bernoulli", p=0.5), entry("bernoulli", p=rival))).tied
+    def status(rival):
+        return tossed(named(*(entry("bernoulli", p=p) for p in (0.5, rival))), expect="h0").status
 
-    assert (tied(0.537), tied(0.5373)) == (("h1",), ())
+    assert (status(0.537), status(0.5373)) == (3, 0)
 
 
 @pytest.mark.parametrize(

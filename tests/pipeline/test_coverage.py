@@ -30,7 +30,7 @@ def test_the_bounds_of_a_run_hold_together_at_their_stated_rate(subject):
         ("tournament", "true", "opt_lower"),
         ("tournament", "true", "additive"),
         ("tournament", "true", "margin"),
-        ("learn-gaussian", "true", "range_upper"),
+        ("tournament, one candidate", "wrong", "range_upper"),
         ("tournament round-robin", "true", "additive"),
         ("learn-gaussian", "true", "tv_lower"),
     ],

@@ -34,7 +34,8 @@ def test_only_a_handful_of_draws_is_unsure(r):
 def test_outliers_count_against_a_winner_that_leaves_them_out(r):
     result = learn_gaussian(np.r_[r.normal(10, 2, 9800), r.normal(40, 1, 200)])
     assert result.verdict != "good"
-    assert (result.miss.low > 15, result.miss.expected_count < 1) == (True, True)
+    assert result.miss.low > 15
+    assert result.miss.observed_count > 10 * result.miss.expected_count
 
 
 def test_the_miss_is_where_the_evidence_is(r):
@@ -59,6 +60,16 @@ def test_the_miss_among_counts_and_labels(r):
     assert tournament(["a"] * 510 + ["b"] * 490 + ["z"], table).miss.label == "z"
 
 
+def test_the_miss_among_buckets_has_their_edges():
+    edges, uniform = np.arange(5.0), [entry("uniform", low=0, high=4)]
+
+    def miss(counts):
+        return tournament(edges[:-1], uniform, upper=edges[1:], counts=counts).miss.in_words()
+
+    assert miss([200, 400, 200, 200]) == "40% from 1 to under 2, where 25% was expected"
+    assert miss([100, 300, 300, 300]) == "10% below 1, where 25% was expected"
+
+
 def test_the_counts_are_those_of_the_range(r):
     for x in (r.standard_t(5, 3000), r.normal(0.2, 1, 3000).round(1), r.normal(size=300)):
         miss = tournament(x, [normal()]).miss
@@ -68,4 +79,4 @@ def test_the_counts_are_those_of_the_range(r):
 
 def test_a_miss_in_words():
     miss = Miss(1.00001, 1.00002, 0.2, 0.3, expected_count=200, observed_count=300)
-    assert miss.in_words() == "30% from 1 to 1.00002, where 20% was expected"
+    assert miss.in_words() == "30% from 1.00001 to 1.00002, where 20% was expected"

@@ -59,7 +59,7 @@ def test_each_way_of_passing_by_hand():
 
     # The margin is 0.01932, and the allowances are 0.01858 from above and 0.01613 from below.
     assert "proved within 0.019" in message(5000, 0.019)
-    assert "about 46,000 would do" in message(5000, 0.018)  # (2 × 1.93157 / 0.018)²
+    assert "about 47,000 would do" in message(5000, 0.018)  # (2 × 1.93157 / 0.018)² = 46,061
     assert "not shown to be farther than 0.039" in message(5500, 0.039)
     assert "too few samples" in message(5500, 0.038)
     assert "failed" in message(5500, 0.033)
