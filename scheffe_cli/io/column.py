@@ -21,6 +21,7 @@ from scheffe_cli.io.notation import Meaning
 from scheffe_cli.io.rows import Rows
 from scheffe_cli.io.sorting import Sorter
 from scheffe_cli.io.tally import check_size, tallied
+from scheffe_cli.io.texts import are_labels
 
 _FEW_LABELS = 1000
 
@@ -47,7 +48,8 @@ class Column:
 
 def sample_of(lots: Lots, column: Column) -> Sample:
     """Raises RowError for a bad cell. The arrays of the rows may be reordered."""
-    present = missing = words = 0
+    present = missing = 0
+    meanings = np.zeros(len(Meaning))
     for rows in lots:
         has_ranges = column.cumulative or bool(rows.parts.keys() - {"data", "counts"})
         if isinstance(column.kind, frozenset) and has_ranges:
@@ -57,8 +59,8 @@ def sample_of(lots: Lots, column: Column) -> Sample:
         missing += rows.draws(rows.is_missing)
         present += rows.draws(~rows.is_missing)
         if rows.data.codes is not None and column.kind == "either" and not has_ranges:
-            words += rows.draws(rows.data.meanings == Meaning.WORD)
-    if 2 * words > present:
+            meanings += np.bincount(rows.data.meanings, rows.counts, len(Meaning))
+    if are_labels(meanings, present):
         return _of_labels(lots, column)
     if not column.cumulative:
         check_size(present, missing)

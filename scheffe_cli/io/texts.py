@@ -100,8 +100,8 @@ class Texts:
         """Whether a column with just these cells would."""
         if kind != "either":
             return kind != "numbers"
-        meanings = self.readings.meanings[:-1]
-        return bool(2 * np.sum(meanings == Meaning.WORD) > np.sum(meanings != Meaning.MISSING))
+        meanings = np.bincount(self.readings.meanings[:-1], minlength=len(Meaning))
+        return are_labels(meanings, len(self.texts) - meanings[Meaning.MISSING])
 
     def labels(self, kind: Kind) -> tuple[list[str], Floats]:
         """The labels in order, and the place among them of each text's; NaN for a missing one."""
@@ -140,6 +140,14 @@ class Texts:
 
 
 NO_TEXTS = Texts([])
+
+
+def are_labels(meanings: Floats | Ints, present: int) -> bool:
+    """Whether so many cells of each meaning are mostly words, or all bands such as <40 and 40+."""
+    below = meanings[Meaning.BELOW] + meanings[Meaning.AT_MOST]
+    above = meanings[Meaning.ABOVE] + meanings[Meaning.AT_LEAST]
+    words = meanings[Meaning.WORD]
+    return bool(2 * words > present or (below and above and below + above + words == present))
 
 
 def decimal_mark(decimal_comma: bool | None) -> str | None:

@@ -86,6 +86,7 @@ def test_two_units_are_named(column):
 
 def test_bands_and_ordinals_are_labels(column):
     assert column(["18-24", "65+", "25-34", "18-24"]).labels == ("18-24", "25-34", "65+")
+    assert column(["<40", ">=40", "<40"]).labels == ("<40", ">=40")
     assert column(["2xx", "5xx", "2xx"]).labels == ("2xx", "5xx")
 
 
