@@ -39,9 +39,17 @@ MUTATIONS = {
     ],
     "bounds/quantiles.py": [("A quantile's two tails not shared", "chance / 2", "chance")],
     "bounds/lower.py": [
-        ("Add the half-lines' allowance", "gap - allowances.half_lines", "gap + allowances.half_lines"),
+        (
+            "Add the half-lines' allowance",
+            "gap - allowances.half_lines",
+            "gap + allowances.half_lines",
+        ),
         ("Halve the margin", "- allowances.margin", "- allowances.margin / 2"),
-        ("The allowance of one interval fewer", "epsilons[done - 1])", "epsilons[max(done - 2, 0)])"),
+        (
+            "The allowance of one interval fewer",
+            "epsilons[done - 1])",
+            "epsilons[max(done - 2, 0)])",
+        ),
         ("Open intervals for closed", "summed(closed, +1", "summed(opened, +1"),
         ("Add pairs that overlap", "(last[left] <= first[best]) |", "(left != best) |"),
     ],
@@ -50,10 +58,16 @@ MUTATIONS = {
         ("Forget the mean of TV(μ, h)", "- by_chance - allowance", "- allowance"),
         ("Forget the cells left out", "np.maximum(1 - masses.sum(axis=1), 0)", "0"),
     ],
-    "bounds/support.py": [("No allowance for impossible values", "distance=least", "distance=counts")],
+    "bounds/support.py": [
+        ("No allowance for impossible values", "distance=least", "distance=counts")
+    ],
     "bounds/upper.py": [
         ("`range_upper` without the margin", "lowest) + allowances.margin", "lowest)"),
-        ("`range_upper` on the grid alone", "found.observed[1::2] - found", "found.observed[::2] - found"),
+        (
+            "`range_upper` on the grid alone",
+            "found.observed[1::2] - found",
+            "found.observed[::2] - found",
+        ),
         ("Subtract `tv_upper`'s allowance", "sum()) + allowance", "sum()) - allowance"),
         ("A quarter of the cells for a half", "span / 2", "span / 4"),
         ("A score that can be negative", "np.maximum(overclaims, 0)", "overclaims"),
@@ -108,12 +122,18 @@ def tables():
     rows = [
         [
             f"`{name}`",
-            "; ".join(fault if test else f"**{fault} (missed)**" for at, fault, test in found if at == name),
+            "; ".join(
+                fault if test else f"**{fault} (missed)**"
+                for at, fault, test in found
+                if at == name
+            ),
         ]
         for name in MUTATIONS
     ]
     caught = sum(test is not None for _, _, test in found)
-    return markdown(["File", f"Deliberate faults: a test failed for {caught} of {len(found)}"], rows)
+    return markdown(
+        ["File", f"Deliberate faults: a test failed for {caught} of {len(found)}"], rows
+    )
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def unions_allowance(n: int, pieces: Floats, chance: float) -> Floats:
 
 
 def least_probability(count: Floats, n: int, chance: Floats | float) -> Floats:
-    """The p at which Binomial(n, p) reaches the count with this chance (Clopper and Pearson 1934).
+    """The p at which Binomial(n, p) reaches the count with this chance: an exact confidence limit.
 
     It is also the lower limit of the count-th least of n uniform draws.
     """

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -98,7 +99,7 @@ def test_a_detected_rounding_is_not_trusted_to_pass_a_gate(r):
     assert tournament(x, wide, max_tv=0.02, resolution=2**16).status == 0
     assert tournament(x // 2, wide, max_tv=0.02).status == 1
 
-    with pytest.raises(InputError, match="1 significant digit"):
+    with pytest.raises(InputError, match="2 significant digits"):
         tournament([float(f"{v:.1g}") for v in r.lognormal(size=9999)], [LOGNORMAL], max_tv=0.05)
     with pytest.raises(InputError, match="--resolution 1"):
         tournament(r.normal(size=9999).round(), [normal()], max_tv=0)
@@ -245,3 +246,13 @@ def test_groups_on_several_cores_give_what_one_core_gives(r, write, monkeypatch)
     ]
     monkeypatch.setattr("scheffe_cli.pipeline.groups.allowed_cores", lambda: 1)
     assert process(*arguments).out == scheffe(*arguments).out != ""
+
+
+def test_the_pytest_example_for_samplers_passes_and_can_fail():
+    page = (Path(__file__).parents[2] / "docs" / "samplers.md").read_text()
+    example = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], example)
+    example["test_the_sampler_draws_a_gamma"]()
+    example["draw_gamma"] = lambda random, n: random.gamma(2, 3, n).clip(max=30)
+    with pytest.raises(AssertionError, match="at least"):
+        example["test_the_sampler_draws_a_gamma"]()
