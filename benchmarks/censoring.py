@@ -57,7 +57,7 @@ def by_scipy(family, low, high):
 
 
 def ours(family, low, high):
-    found = scheffe_cli.fit(low, upper=high, families=[family], extras=False).winner.entry
+    found = scheffe_cli.fit(low, upper=high, families=[family]).winner.entry
     return np.array(FAMILIES[family][1](found))
 
 

@@ -115,7 +115,10 @@ def _learner(
 ) -> Plan:
     known: dict[str, tuple[rules.Rule, Maker]] = {
         "refined": (rules.PenalisedLikelihood(), refined),
-        "cover": (rules.MinimumDistance(), partial(by_cover, require_fraction("--epsilon", epsilon))),
+        "cover": (
+            rules.MinimumDistance(),
+            partial(by_cover, require_fraction("--epsilon", epsilon)),
+        ),
     }
     _check_method(method, known, epsilon, "cover")
     if extras and method == "cover":
