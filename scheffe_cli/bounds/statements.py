@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf, nextafter
 from typing import Literal
 
-from scheffe_cli.words import number, percent, quoted
+from scheffe_cli.words import counted, number, percent, quoted
 
 Verdict = Literal["good", "unsure", "close", "rough", "poor"]
 
@@ -76,7 +76,7 @@ class Miss:
         mean = self.expected_count
         expected = f"{mean:,.0f}" if mean >= 9.5 else f"{mean:.2g}" if mean >= 0.001 else "none"
         verb = "was" if expected == "1" else "were"
-        return f"{f'{count:,}' if count else 'none'} {place}, where {expected} {verb} expected"
+        return f"{counted(count, 'value') if count else 'none'} {place}, where {expected} {verb} expected"
 
     def _place(self, digits: int) -> str:
         if self.label is not None:

@@ -40,6 +40,7 @@ def free_quantiles(
     return -_beyond(-lowest, level, n, count, random)
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def _beyond(top: Floats, share: float, n: int, count: int, random: np.random.Generator) -> Floats:
     """The posterior of the value with this share above it, under a generalised Pareto tail.
 

@@ -37,7 +37,7 @@ def fit(result: Result) -> str:
     return {
         "good": f"good: no misfit shows in {size}{roughly}.",
         "unsure": f"unsure: with {size}, only a gross misfit would show.",
-        "close": f"close: the data differ from it, but only slightly ({least} {misfit}).",
+        "close": f"close: a misfit shows, but only a small one ({least} {misfit}).",
         "rough": f"rough: it gets some probability wrong by {least} {misfit}.",
         "poor": f"poor: it gets some probability wrong by {least} {misfit}.",
     }[result.judgement.verdict]
@@ -70,16 +70,20 @@ def level(result: Result) -> str:
 def next_step(result: Result) -> str:
     if result.winner is None:
         return "Try a larger --epsilon, or --method min-distance."
+    if result.status == 1:
+        return "A gate failed. Its message, at the end, says why."
+    if result.status == 3:
+        return "A gate could not decide. Its message, at the end, says what it needs."
     if result.verdict in ("rough", "poor"):
         if result.scope == "shapes" or result.sample.labels is not None:
             return "Trust the data's own figures over it; --plot shows where it misses."
         return "Try plain `scheffe fit`, which looks through many more shapes."
     if result.verdict == "close":
-        return "Use it, unless its largest miss, shown below, matters to you."
+        return "Use it for the bulk, but read its largest miss before trusting a tail."
     if result.effective_n < _FEW:
         return "Treat it as a guess. Four times the data would halve the error."
     if result.fitted:
         return "Use it: --save FILE keeps it, and --plot FILE draws it."
     if result.tied:
         return "Use it or one that is tied with it; more data would part them."
-    return "Use it. To make a script fail when data stray from it, add --max-tv."
+    return "Use it." + " To make a script fail on a misfit, add --max-tv." * (not result.gates)

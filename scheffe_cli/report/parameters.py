@@ -10,7 +10,7 @@ from scheffe_cli.data.sample import Sample
 from scheffe_cli.words import number, plain
 
 _DIGITS = 4
-_MOST_LISTED = 8
+MOST_LISTED = 8
 _NOT_PARAMETERS = ("name", "family", "weight", "weights", "components", "extras")
 # These measure a spread or a share, so they need no more digits when the data lie far from 0.
 _SPREADS = frozenset({"sd", "sigma", "df", "xi", "skew", "weight", "weights", "probs"})
@@ -65,7 +65,7 @@ def _nested(entry: Mapping[str, Any], digits: int) -> str:
 
 def _value(value: Any, digits: int) -> str:
     if isinstance(value, list):
-        if len(value) > _MOST_LISTED:
+        if len(value) > MOST_LISTED:
             first, last = (_value(item, digits) for item in (value[0], value[-1]))
             return f"[{first}, … {len(value) - 2:,} more …, {last}]"
         return f"[{', '.join(_value(item, digits) for item in value)}]"

@@ -100,14 +100,17 @@ def outliers(result: Result, digits: int) -> str:
         for low, high in result.stray.ranges
     ]
     where = f", {listing(places, _MOST_NAMED)}" if places else ""
-    return f"{percent(result.stray.share)} of outliers{where}"
+    return f"{percent(result.stray.share)} of the values as outliers{where}"
 
 
 def bounds(result: Result) -> Iterator[str]:
     proved = result.bounds
     if proved.tv_lower is not None:
         rounding = ", after rounding" * (not result.sample.cells.exact)
-        yield _distance(proved.tv_lower, proved.tv_upper, rounding)
+        text = _distance(proved.tv_lower, proved.tv_upper, rounding)
+        # The verdict on a fit is about these very rows, and may be harsher.
+        ordered = result.effective_n < result.sample.n and result.fitted
+        yield f"Allowing for the rows' order, t{text[1:]}" if ordered else text
     censoring = result.sample.censoring
     if censoring is not None and not censoring.common and (proved.range_upper or 1) < 1:
         yield (

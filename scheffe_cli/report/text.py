@@ -9,7 +9,7 @@ import numpy as np
 from scheffe_cli.report import headline, sentences
 from scheffe_cli.report.estimates import estimates
 from scheffe_cli.report.headline import LABEL_WIDTH
-from scheffe_cli.report.parameters import location_digits, terms
+from scheffe_cli.report.parameters import MOST_LISTED, location_digits, terms
 from scheffe_cli.report.picture import picture
 from scheffe_cli.report.summary import summary
 from scheffe_cli.report.win_table import win_table
@@ -53,7 +53,8 @@ def _details(result: Result) -> Iterator[Line]:
     digits = location_digits(result.sample)
     if (winner := result.winner) is not None:
         formula = terms(winner.entry, digits)
-        if formula != [headline.winner(result)]:
+        is_long_table = len(winner.entry.get("edges", ())) > MOST_LISTED and not winner.model.extras
+        if formula != [headline.winner(result)] and not is_long_table:
             for at, term in enumerate(formula[:_MOST_TERMS]):
                 yield from _field("" if at else "Model", "+ " * bool(at) + term)
         if (more := len(formula) - _MOST_TERMS) > 0:

@@ -316,7 +316,7 @@ def test_a_run_imports_nothing_it_does_not_need(data, arguments, unwanted):
     [
         (lambda x: scheffe_cli.learn_mixture(x, k=21), "from 1 to 20"),
         (lambda x: scheffe_cli.learn_mixture(x, k=0, method="cover"), "from 1 to 20"),
-        (lambda x: scheffe_cli.learn_mixture(x, k=2.5), "from 1 to 20"),
+        (lambda x: scheffe_cli.learn_mixture(x, k=2.5), "a whole number"),
         (lambda x: scheffe_cli.fit(x, quantiles=0.5), "takes a list"),
         (lambda x: scheffe_cli.fit(x, families="gamma,nromal"), "Did you mean 'normal'"),
         (lambda x: scheffe_cli.learn_gaussian(x, method="covr"), "Did you mean 'cover'"),

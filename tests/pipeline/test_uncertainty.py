@@ -68,8 +68,8 @@ def test_values_past_the_data_cover_a_far_quantile_at_about_their_rate(r):
 
 
 def test_no_interval_holds_an_impossible_value(r):
-    result = fit(r.gamma(0.3, 1, 20), families=["scipy.gamma"], bootstrap=60)
-    assert min(result.intervals["a"][0], result.intervals["scale"][0]) > 0
+    result = fit(r.laplace(size=20), families=["scipy.gennorm"], bootstrap=60)
+    assert min(result.intervals["beta"][0], result.intervals["scale"][0]) > 0
     (low,) = fit(r.exponential(size=20), quantiles=[0.01], bootstrap=60).quantiles
     assert 0 <= low.low < low.value < low.high
     result = fit(r.normal(size=300), families=["t"], bootstrap=100, quantiles=[0.99])

@@ -157,7 +157,7 @@ def test_a_large_offset_moves_to_the_axis_title(draws):
 def test_the_title_and_the_table_state_the_result(match, tmp_path):
     texts = svg_texts([match], tmp_path)
     assert {"Winner: narrow", "normal(mean=0, sd=1)", "wide"} <= set(texts)
-    assert any(text.startswith(f"Fit: {match.verdict}.") for text in texts)
+    assert any(text.startswith(f"Fit: {match.verdict}:") for text in texts)
     cells = [text for text in figure_of(match).axes[4].texts if text.get_position()[0] > 5]
     bounds = [float(text.get_text()) for text in cells[1:]]
     assert bounds == pytest.approx([row.tv_lower for row in match.table], abs=1e-3)
