@@ -9,7 +9,13 @@ from tempfile import TemporaryDirectory
 from benchmarks.measures import markdown
 
 ROOT = Path(__file__).parent.parent
-TESTS = ["tests/bounds", "tests/pipeline/test_bound.py", "tests/pipeline/test_gates.py"]
+# Only the tests with values worked out by hand, and those beside them.
+TESTS = [
+    *(f"tests/bounds/test_{name}.py" for name in ("allowances", "theorems", "censored")),
+    "tests/pipeline/test_gates.py::test_each_way_of_passing_by_hand",
+    *(f"tests/bounds/test_{name}.py" for name in ("rank_pairs", "kuiper")),
+    "tests/pipeline/test_bound.py",
+]
 
 # For each file under scheffe_cli/: what is broken, the right code, and the wrong code.
 MUTATIONS = {
