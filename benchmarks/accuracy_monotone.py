@@ -73,6 +73,15 @@ STEPS = {
 }
 
 
+def random_staircases(seed: int) -> dict[str, Shape]:
+    """One for each number of steps, each step 1.2 to 5 times as long as the last."""
+    random = np.random.default_rng(seed)
+    return {
+        f"{k} steps": stairs(np.cumprod(random.uniform(1.2, 5, k)), random.uniform(1, 4, k))
+        for k in range(2, 9)
+    }
+
+
 def total_variation(fit: Histogram, shape: Shape, scale: float | None) -> float:
     """On each piece cut in 32, and at the shape's jumps. With a scale, on whole numbers."""
     edges, probs = fit
@@ -176,7 +185,7 @@ def tables(seeds: int = 3, first_seed: int = 3000) -> str:
     clean = []
     for place, (title, setting) in enumerate(SETTINGS.items()):
         row = [title, f"{setting.n:,}"]
-        for shapes in (SMOOTH, STEPS):
+        for shapes in (SMOOTH, STEPS, random_staircases(first_seed + place)):
             streams = enumerate(shapes.items(), start=100 * place)
             row += _summary({name: error_ratio(s, setting, chosen, i) for i, (name, s) in streams})
         clean.append(row)
@@ -189,8 +198,11 @@ def tables(seeds: int = 3, first_seed: int = 3000) -> str:
     return "\n\n".join(
         [
             f"Error as a share of Grenander's, who is told the true start: geometric means over "
-            f"{len(SMOOTH)} smooth shapes and {len(STEPS)} staircases, {seeds} samples of each.",
-            _table(["Data", "n", "Smooth", "Worst smooth", "Steps", "Worst steps"], clean),
+            f"{len(SMOOTH)} smooth shapes, {len(STEPS)} staircases and 7 staircases drawn at "
+            f"random for each row, with {seeds} samples of each.",
+            _table(
+                ["Data", "n", "Smooth", "Worst", "Steps", "Worst", "Random steps", "Worst"], clean
+            ),
             f"Error added by a share η of outliers among 100,000 draws, in multiples of η: "
             f"the mean over {len(tried)} shapes, and the worst.",
             _table(["Outliers", *(f"η = {share:.0%}" for share in SHARES)], dirty),

@@ -114,22 +114,22 @@ class Histogram(_Tabular):
     def _piece_holding(self, x: Floats) -> Ints:
         return np.clip(self._count(self.knots, x), 1, self.probs.shape[1]) - 1
 
-    def _density(self, piece: Ints) -> Floats:
-        width = self._at(self.knots, piece + 1) - self._at(self.knots, piece)
-        return self._at(self.probs, piece) / width
+    def _width(self, piece: Ints) -> Floats:
+        return self._at(self.knots, piece + 1) - self._at(self.knots, piece)
 
     def logpdf(self, x: Floats) -> Floats:
-        return np.log(self._density(self._piece_holding(x)))
+        piece = self._piece_holding(x)
+        return np.asarray(np.log(self._at(self.probs, piece)) - np.log(self._width(piece)))
 
     def cdf(self, x: Floats) -> Floats:
         piece = self._piece_holding(x)
-        within = (x - self._at(self.knots, piece)) * self._density(piece)
-        return self._at(self.cumulative, piece) + within
+        within = (x - self._at(self.knots, piece)) / self._width(piece)
+        return self._at(self.cumulative, piece) + within * self._at(self.probs, piece)
 
     def ppf(self, q: Floats) -> Floats:
         piece = self._piece_reaching(q)
-        within = (q - self._at(self.cumulative, piece)) / self._density(piece)
-        return self._at(self.knots, piece) + np.nan_to_num(within, posinf=0)
+        within = (q - self._at(self.cumulative, piece)) / self._at(self.probs, piece)
+        return self._at(self.knots, piece) + np.nan_to_num(within, posinf=0) * self._width(piece)
 
     def rough_ppf(self, q: Floats) -> Floats:
         # The density is flat, so all that matters is how a rival slopes just inside each edge.

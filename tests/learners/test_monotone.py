@@ -1,6 +1,6 @@
 """The monotone learner: its accuracy, what it sets aside, and the proof of its certificate."""
 
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 import pytest
@@ -113,7 +113,7 @@ AWKWARD = {
 
 @pytest.mark.parametrize("increasing", [False, True])
 @pytest.mark.parametrize("name", AWKWARD)
-def test_every_finalist_is_a_monotone_distribution(name, increasing):
+def test_every_candidate_is_a_monotone_distribution(name, increasing):
     for fit in candidate_set(AWKWARD[name](rng()), increasing=increasing).fits.values():
         edges, probs = table(fit.model)
         heights = (probs / np.diff(edges))[:: -1 if increasing else 1]
@@ -225,6 +225,7 @@ def test_the_range_is_given_or_leaves_outliers_out():
         ([1, 2, 3], {"low": 5}, "no values lie within"),
         ([1, 2, 3], {"high": 1, "increasing": True}, "only one distinct value"),
         ([1, 2, 3], {"low": np.nan}, "not nan"),
+        ([-1.7e308, 0.5, 1.7e308], {}, "another unit"),
     ],
 )
 def test_nonsense_is_refused_with_the_reason(x, options, message):
@@ -237,6 +238,100 @@ def test_pooling_is_isotonic_regression():
     bins = Staircase(np.cumsum(r.random(201)), r.poisson(np.linspace(9, 1, 200)).astype(float))
     expected = isotonic_regression(bins.heights, weights=bins.widths, increasing=False).x
     assert bins.falling().on(bins.edges) == pytest.approx(expected * bins.widths)
+
+
+def test_each_refinement_knows_its_distance():
+    r = rng()
+    fit = Staircase(np.cumsum(r.random(101)), r.random(100) * np.linspace(9, 1, 100) ** 4).falling()
+    found = list(fit.refinements())
+    assert [len(kept) for kept, _ in found] == list(range(2, len(fit.edges) + 1))
+    for kept, distance in found:
+        assert distance == pytest.approx(fit.distance(fit.keeping(np.array(kept))), abs=1e-12)
+
+
+def test_segmenting_finds_the_best_subset_of_edges():
+    r = rng()
+    bins = Staircase(np.cumsum(r.random(10)), r.poisson(8, 9).astype(float))
+
+    def score(steps):
+        return steps.masses @ np.log(steps.heights) - 2 * len(steps.masses)
+
+    subsets = (inner for size in range(9) for inner in combinations(range(1, 9), size))
+    most = max(score(bins.keeping(np.array([0, *inner, 9]))) for inner in subsets)
+    assert score(bins.segmented(2)) == pytest.approx(most)
+
+
+def test_extras_take_in_the_outliers(clean):
+    r = rng(1)
+    x = r.permutation(np.r_[clean[:20_000], [-5] * 400, [0.5] * 600, r.normal(100, 3, 1000)])
+    plain, whole = (scheffe_cli.learn_monotone(x, extras=extras) for extras in (False, True))
+    assert "extras" not in plain.winner.entry
+    assert plain.bounds.tv_lower > 0.05
+    assert whole.winner.entry["probs"] == plain.winner.entry["probs"]
+    assert whole.winner.pdf([-5, 0.5]) == pytest.approx([400 / 22_000, 600 / 22_000], rel=0.01)
+    assert whole.winner.mean == pytest.approx(x.mean(), rel=0.01)
+    assert whole.bounds.tv_lower == 0
+    assert whole.bounds.certificate == pytest.approx(plain.bounds.certificate + 1 / 11, abs=0.001)
+
+
+def test_ties_at_the_start_stay_in_the_distribution(clean):
+    x = clean[:5000] * (rng(1).random(5000) < 0.6)
+    assert scheffe_cli.learn_monotone(x).winner.mean == pytest.approx(0.6, rel=0.05)
+    assert scheffe_cli.learn_monotone(x, extras=True).winner.pdf(0) == np.mean(x == 0)
+
+
+def test_a_gradual_rise_is_not_taken_for_outliers():
+    made = candidate_set(rng().gamma(2, size=20_000))
+    assert made.fits[0].stray.share == 0
+    assert "peak inside" in made.notes[0]
+
+
+def test_p_values_may_span_320_decades():
+    r = rng()
+    x = np.where(r.random(20_000) < 0.9, r.random(20_000), 10 ** -r.uniform(0, 320, 20_000))
+    result, points = scheffe_cli.learn_monotone(x), np.geomspace(1e-280, 1, 57)
+    truth = 0.9 * points + 0.1 * (1 + np.log10(points) / 320)
+    assert result.winner.cdf(points) == pytest.approx(truth, abs=0.01)
+    assert result.bounds.certificate < 0.3
+
+
+BUCKETS = np.array([0, 0.1, 0.25, 0.5, 1, 2.5, 5, np.inf])
+CENSORINGS = {
+    "above one limit": lambda x, _: (np.minimum(x, 1.5), {"censored": x > 1.5}),
+    "and rounded": lambda x, _: (np.minimum(x.round(1), 1.5), {"censored": x.round(1) >= 1.5}),
+    "above each row's own": lambda x, u: (np.minimum(x, 4 * u), {"censored": x > 4 * u}),
+    "below one limit": lambda x, _: (np.where(x < 0.1, -np.inf, x), {"upper": np.maximum(x, 0.1)}),
+    "in buckets": lambda x, _: (
+        BUCKETS[:-1],
+        {"upper": BUCKETS[1:], "counts": np.histogram(x, BUCKETS)[0]},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CENSORINGS)
+def test_censored_data_give_the_density_where_it_was_seen(clean, name):
+    x, options = CENSORINGS[name](clean[:20_000], rng(1).random(20_000))
+    winner, points = scheffe_cli.learn_monotone(x, **options).winner, np.linspace(0.2, 1.4, 25)
+    assert winner.cdf(points) == pytest.approx(EXPONENTIAL.cdf(points), abs=0.012)
+    assert winner.pdf(points) == pytest.approx(EXPONENTIAL.pdf(points), rel=0.08)
+    assert winner.ppf(0) >= 0
+
+
+def test_rising_censored_data_mirror_falling_ones(clean):
+    x, points = clean[:5000], np.linspace(0.01, 3, 20)
+    falling = scheffe_cli.learn_monotone(np.minimum(x, 1.5), censored=x > 1.5).winner
+    lows, highs = np.where(x > 1.5, -np.inf, -x), -np.minimum(x, 1.5)
+    rising = scheffe_cli.learn_monotone(lows, upper=highs, increasing=True).winner
+    assert 1 - rising.cdf(-points) == pytest.approx(falling.cdf(points), abs=1e-3)
+
+
+def test_the_witness_of_binned_data_is_as_far_as_it_says_through_the_bins(clean):
+    sample = sample_from(BUCKETS[:-1], np.histogram(clean, BUCKETS)[0], upper=BUCKETS[1:])
+    with np.errstate(all="ignore"):
+        made = learn_monotone(sample)
+        witness = made.witness(1)
+    gap = cdf_of(*table(made.fits[1].model))(BUCKETS) - cdf_of(*table(witness.model))(BUCKETS)
+    assert np.abs(np.diff(gap)).sum() / 2 <= witness.distance + 1e-12 < 0.01
 
 
 def runs(marks):
@@ -264,7 +359,7 @@ def test_the_witness_has_just_enough_pieces_for_every_falling_distribution(step)
 
 
 @pytest.mark.parametrize("increasing", [False, True])
-def test_the_witness_is_as_far_from_each_finalist_as_it_says(increasing):
+def test_the_witness_is_as_far_from_each_candidate_as_it_says(increasing):
     made = candidate_set(rng().exponential(1, 5000) * (-1) ** increasing, increasing=increasing)
     for index, fit in made.fits.items():
         witness = made.witness(index)

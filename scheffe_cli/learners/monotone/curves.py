@@ -1,6 +1,6 @@
-"""A smooth falling density: a level, less a few slopes with positive weights, in the logarithm.
+"""A smooth falling density: a level, less a few terms with positive weights, in the logarithm.
 
-The slopes are chosen by local search on the penalised likelihood of the bins. A quadratic model
+The terms are chosen by local search on the penalised likelihood of the bins. A quadratic model
 of the likelihood ranks every addition, removal and exchange at once, and the best few are tried.
 """
 
@@ -9,16 +9,18 @@ from dataclasses import dataclass, field
 from itertools import starmap
 
 import numpy as np
+from scipy import special
 
 from scheffe_cli.arrays import Bools, Floats
-from scheffe_cli.learners.monotone.slopes import Slopes
+from scheffe_cli.fitting.likelihood import FLOOR
+from scheffe_cli.learners.monotone.basis import Basis
 from scheffe_cli.learners.monotone.staircase import Staircase
 
 _MOVES = 40
 _TRIES = 10
 _NEWTON_STEPS = 25
-_MOST_SLOPES = 24
-_TOKEN_PRICE = 0.3
+_MOST_TERMS = 24
+_LOW_PRICE = 0.3
 
 Choice = tuple[int, ...]
 
@@ -33,44 +35,45 @@ class Curve:
     price: float
 
     @property
-    def merit(self) -> float:
+    def score(self) -> float:
         return self.likelihood - self.price
 
 
-def search_curves(bins: Staircase, slopes: Slopes) -> list[Curve]:
-    """Every curve that the search fitted, best first."""
-    search = _Search(bins, slopes, slopes.values**2)
+def search_curves(counts: Floats, bins: Staircase, basis: Basis) -> list[Curve]:
+    """Every curve that the search fitted, best first. Each count is of equally many bins."""
+    search = _Search(counts, bins, basis, basis.values**2)
     flat = search.fitted((), np.zeros(0))
-    direct = search.climb(flat, slopes.prices)
-    # A poor first slope gets patched, never replaced. So also overfit cheaply, and then prune.
+    direct = search.improve(flat, basis.prices)
+    # A poor first term gets patched, never replaced. So also overfit cheaply, and then prune.
     if len(direct.chosen) > 1:
-        rich = search.climb(flat, np.where(slopes.broad, _TOKEN_PRICE, 1e18))
-        search.climb(rich, slopes.prices)
+        rich = search.improve(flat, np.where(basis.broad, _LOW_PRICE, 1e18))
+        search.improve(rich, basis.prices)
     distinct = {curve.chosen: curve for curve in search.tried.values()}
-    return sorted(distinct.values(), key=lambda curve: -curve.merit)
+    return sorted(distinct.values(), key=lambda curve: -curve.score)
 
 
 @dataclass(frozen=True, eq=False)
 class _Search:
+    counts: Floats
     bins: Staircase
-    slopes: Slopes
+    basis: Basis
     squares: Floats
     tried: dict[Choice, Curve] = field(default_factory=dict)
 
     def fitted(self, chosen: Choice, weights: Floats) -> Curve:
         if chosen not in self.tried:
-            self.tried[chosen] = _maximised(self.bins, self.slopes, chosen, weights)
+            self.tried[chosen] = _maximised(self.counts, self.bins, self.basis, chosen, weights)
         return self.tried[chosen]
 
-    def climb(self, curve: Curve, prices: Floats) -> Curve:
-        """Add, remove or exchange one slope at a time, while that pays at these prices."""
+    def improve(self, curve: Curve, prices: Floats) -> Curve:
+        """Add, remove or exchange one term at a time, while that pays at these prices."""
 
-        def merit(rival: Curve) -> float:
+        def score(rival: Curve) -> float:
             return float(rival.likelihood - prices[list(rival.chosen)].sum())
 
         for _ in range(_MOVES):
             rivals = starmap(self.fitted, self._promising(curve, prices))
-            better = next((rival for rival in rivals if merit(rival) > merit(curve) + 0.01), None)
+            better = next((rival for rival in rivals if score(rival) > score(curve) + 0.01), None)
             if better is None:
                 break
             curve = better
@@ -79,10 +82,10 @@ class _Search:
     def _promising(self, curve: Curve, prices: Floats) -> Iterator[tuple[Choice, Floats]]:
         """The neighbouring choices that should gain most, each with weights to start from."""
         chosen = list(curve.chosen)
-        gains = self._foreseen_gains(curve) - np.append(prices, 0)
+        gains = self._predicted_gains(curve) - np.append(prices, 0)
         gains[1:] += prices[chosen, None]
         gains[:, chosen] = gains[0, -1] = -np.inf
-        if len(chosen) >= _MOST_SLOPES:
+        if len(chosen) >= _MOST_TERMS:
             gains[0] = -np.inf
         gains = np.where(np.isnan(gains), -np.inf, gains).ravel()
         top = np.argpartition(-gains, min(_TRIES, len(gains) - 1))[:_TRIES]
@@ -94,12 +97,12 @@ class _Search:
                 del start[chosen[row - 1]]
             if added < len(prices):
                 start[added] = 0.0
-            yield tuple(sorted(start)), np.array([start[slope] for slope in sorted(start)])
+            yield tuple(sorted(start)), np.array([start[term] for term in sorted(start)])
 
-    def _foreseen_gains(self, curve: Curve) -> Floats:
-        """Row i drops the i-th slope and row 0 none; column j adds slope j and the last none."""
-        bins, values = self.bins, self.slopes.values
-        around, residuals = curve.expected, bins.masses - curve.expected
+    def _predicted_gains(self, curve: Curve) -> Floats:
+        """Row i drops the i-th term and row 0 none; column j adds term j and the last none."""
+        bins, values = self.bins, self.basis.values
+        around, residuals = curve.expected, _spread(self.counts, curve.expected) - curve.expected
         if not curve.chosen:
             # The flat curve is too far from the data to approximate the likelihood about it.
             around = np.maximum(bins.falling().on(bins.edges), 1e-9)
@@ -121,20 +124,27 @@ class _Search:
         return gains
 
 
-def _maximised(bins: Staircase, slopes: Slopes, chosen: Choice, weights: Floats) -> Curve:
-    """Newton's method on a concave likelihood. A slope whose weight reaches 0 is let go."""
-    design, counts, n = slopes.values[list(chosen)], bins.masses, bins.cumulative[-1]
+def _spread(counts: Floats, expected: Floats) -> Floats:
+    """Each count shared among its bins as a curve expects."""
+    parts = np.maximum(expected, FLOOR).reshape(len(counts), -1)
+    return np.asarray((parts / parts.sum(axis=1, keepdims=True) * counts[:, None]).ravel())
+
+
+def _maximised(
+    counts: Floats, bins: Staircase, basis: Basis, chosen: Choice, weights: Floats
+) -> Curve:
+    """Newton's method on the likelihood. A term whose weight reaches 0 is let go."""
+    design, n = basis.values[list(chosen)], bins.cumulative[-1]
+    log_widths = np.log(bins.widths)
 
     def evaluated(trial: Floats) -> tuple[float, Floats]:
-        logs = -trial @ design
-        logs -= logs.max()
-        masses = np.exp(logs) * bins.widths
-        total = masses.sum()
-        return float(counts @ logs - n * np.log(total)), masses * (n / total)
+        masses = n * special.softmax(log_widths - trial @ design)
+        totals = masses.reshape(len(counts), -1).sum(axis=1)
+        return float(counts @ np.log(np.maximum(totals, FLOOR))), masses
 
     likelihood, expected = evaluated(weights)
     for _ in range(_NEWTON_STEPS if chosen else 0):
-        gradient = design @ (expected - counts)
+        gradient = design @ (expected - _spread(counts, expected))
         free = (weights > 0) | (gradient > 0)
         centred = design - (design @ expected / n)[:, None]
         step = _step((centred * expected) @ centred.T, gradient, weights, free)
@@ -150,7 +160,7 @@ def _maximised(bins: Staircase, slopes: Slopes, chosen: Choice, weights: Floats)
         else:
             break
     kept = np.array(chosen, dtype=np.int64)[weights > 0]
-    price = float(slopes.prices[kept].sum())
+    price = float(basis.prices[kept].sum())
     return Curve(tuple(kept.tolist()), weights[weights > 0], expected, likelihood, price)
 
 

@@ -1,107 +1,103 @@
-"""Outliers after the start: far clusters, lone far values, and spikes among the other draws."""
+"""The draws that no falling distribution explains.
 
-from dataclasses import replace
+A tail that falls is no outlier here, however thin, while a few draws just before the start are. So
+the shared finder decides only on lone far values. For the rest: outliers only add to a density, so
+from its start on, the true one lies under the running minimum of the data's.
+"""
+
+from dataclasses import dataclass
+from math import log
 
 import numpy as np
 
-from scheffe_cli.arrays import Floats, Ints
-from scheffe_cli.fitting.score import group_price as run_price
-from scheffe_cli.learners.monotone.draws import LEAST_DISTINCT, Draws, best_cut
+from scheffe_cli.arrays import Bools, Floats
+from scheffe_cli.data.sample import Sample
+from scheffe_cli.fitting.bins import bin_sample
+from scheffe_cli.fitting.outliers import find_outliers
+from scheffe_cli.fitting.spikes import find_spikes
+from scheffe_cli.learners.monotone.staircase import Staircase
+from scheffe_cli.learners.monotone.steps import likeliest_jump
 
-_ROUNDS = 24
+_BINS = 200
+# Past these shares, draws are part of the shape: any at all; those that lie thick against the
+# start; and those from which the density goes on climbing.
+_MOST_OUTLIERS, _MOST_ADJOINING, _MOST_CLIMBING = 0.25, 0.125, 0.035
+# A stretch this many times as dense as another is apart from it.
+_APART = 3.0
+# So few draws cannot show that they continue a falling tail.
 _MOST_LONE = 8
-# More spikes than this are heaping, which is a property of the data and not a few outliers.
-_MOST_SPIKES = 3
-_SPIKE_HEIGHT = 3.0
+# More bumps than this are heaping, which is a property of the data and not a few outliers.
+_MOST_BUMPS = 8
 
 
-def last_kept(draws: Draws, start: float, allowed: float) -> int:
-    """Drop far clusters and lone far values. A thin tail that keeps falling is no outlier."""
-    kept = draws
-    for _ in range(_ROUNDS):
-        cut = min(_before_cluster(kept, start), _before_lone(kept, start))
-        dropped = draws.n - draws.count_before(cut)
-        if not LEAST_DISTINCT <= cut < len(kept) or dropped > allowed:
-            break
-        kept = draws.between(0, cut)
-    return len(kept)
+@dataclass(frozen=True)
+class Stretch:
+    """The values from one index up to another, and the share of their draws that is ordinary."""
+
+    first: int
+    stop: int
+    kept: float = 0.0
 
 
-def _before_cluster(draws: Draws, start: float) -> int:
-    """The widest gap in the last step whose draws mostly lie in its far half."""
-    fit = draws.grenander(start)
-    middles = draws.values.searchsorted(fit.edges[:-1] + fit.widths / 2)
-    far = fit.cumulative[1:] - draws.before(middles)
-    near, later = fit.masses - far, draws.n - fit.cumulative[1:]
-    lopsided = (far - 2 * near > 4 * np.sqrt(fit.masses)) & (later < fit.masses / 2)
-    if draws.lattice is not None:
-        lopsided &= fit.widths > 2.5 * draws.lattice.step
-    if not lopsided.any():
-        return len(draws)
-    step = int(np.flatnonzero(lopsided)[-1])
-    first, last = draws.values.searchsorted(fit.edges[step : step + 2], "right").tolist()
-    first, last = max(first - 1, 0), last - 1
-    while last - first > 1:
-        middle = (first + last) // 2
-        left, right = np.diff(draws.values[[first, middle, last]])
-        first, last = (first, middle) if left >= right else (middle, last)
-    return int(last)
+def outlying_stretches(
+    sample: Sample, *, find_start: bool, find_end: bool
+) -> tuple[list[Stretch], bool]:
+    """In order; and whether the data climb to their peak, where a falling density would jump."""
+    bins = bin_sample(sample, _BINS, find_spikes(sample))
+    far, size = find_outliers(bins).outlying, len(sample.values)
+    low = int(sample.values.searchsorted(bins.first[~far & (bins.counts > 0)][0]))
+    high = int(sample.values.searchsorted(bins.last[~far & (bins.counts > 0)][-1], "right"))
+    edges = bins.edges[1:-1]
+    # BIC's price for a height and an edge, and a margin, since every edge is tried.
+    density = Staircase.of(sample, edges[0], edges, edges[-1]).segmented(log(sample.n) + 4)
+
+    start, climbs = _start(density) if find_start else (0, False)
+    first = 0
+    if start:
+        jump = likeliest_jump(sample, density.edges[start - 1 : start + 2], rising=True)
+        first = int(sample.values.searchsorted(jump))
+    elif find_start and sample.cumulative[low] < _MOST_CLIMBING * sample.n:
+        first = low * climbs
+    found = _bumps(sample, Staircase(density.edges[start:], density.masses[start:]))
+    if len(found) > _MOST_BUMPS or _dropped(sample, [Stretch(0, first), *found]) > (
+        _MOST_OUTLIERS * sample.n
+    ):
+        found = []
+    beyond = [stretch for stretch in found if stretch.stop > high]
+    lone = sample.n - sample.cumulative[high] - _dropped(sample, beyond)
+    if find_end and high < size and lone <= _MOST_LONE:
+        found = [*found[: len(found) - len(beyond)], Stretch(high, size)]
+    return [Stretch(0, first)] * (first > 0) + found, climbs
 
 
-def _before_lone(draws: Draws, start: float) -> int:
-    """A gap among the last few values that even a power law like the tail before it cannot span."""
-    logs = np.log(draws.values[-3 * _MOST_LONE :][::-1] - start)
-    logs = logs[np.isfinite(logs)]
-    beyond = draws.n - draws.before(len(draws) - np.arange(1, len(logs)))
-    # Rényi: under a power law these are independent and exponential, with one mean.
-    spacings = -np.diff(logs) * beyond
-    for count in range(min(_MOST_LONE, len(spacings) // 3), 0, -1):
-        stop = max(int(beyond.searchsorted(3 * _MOST_LONE)) + 1, count + 2)
-        compared = beyond[:stop][-1] - beyond[count - 1]
-        surprise = compared * np.log1p(spacings[count - 1] / spacings[count:stop].sum())
-        if beyond[count - 1] <= _MOST_LONE and surprise > run_price(draws.n) + 2:
-            return len(draws) - count
-    return len(draws)
+def _dropped(sample: Sample, stretches: list[Stretch]) -> float:
+    below = sample.cumulative
+    return float(sum((below[s.stop] - below[s.first]) * (1 - s.kept) for s in stretches))
 
 
-def without_spikes(draws: Draws, start: float, allowed: float) -> tuple[Draws, list[Floats]]:
-    """The draws with each spike thinned to the level before it, and the values of the spikes."""
-    fit = draws.grenander(start)
-    bounds = np.r_[0, draws.values.searchsorted(fit.edges[1:], "right")].tolist()
-    steps = zip(bounds, bounds[1:], fit.edges.tolist(), strict=False)
-    spikes = [spike for step in steps if (spike := _spike(draws, *step))]
-    if not 0 < len(spikes) <= _MOST_SPIKES or sum(excess for *_, excess in spikes) > allowed:
-        return draws, []
-    counts = np.diff(draws.cumulative)
-    for first, last, excess in spikes:
-        running = np.cumsum(counts[first:last])
-        thinned = np.ceil(running * (1 - excess / running[-1]))
-        counts[first:last] = np.diff(thinned, prepend=0)
-    if np.count_nonzero(left := counts > 0) < LEAST_DISTINCT:
-        return draws, []
-    rest = replace(draws, values=draws.values[left], cumulative=np.r_[0, np.cumsum(counts[left])])
-    return rest, [draws.values[first:last] for first, last, _ in spikes]
+def _start(density: Staircase) -> tuple[int, bool]:
+    """The piece from which the running minimum holds the most draws; 0 if too many precede it."""
+    heights, shares = density.heights, density.cumulative / density.cumulative[-1]
+    held = [np.minimum.accumulate(heights[at:]) @ density.widths[at:] for at in range(len(heights))]
+    start = int(np.argmax(held))
+    # The rises into the piece before the start, into the start's own, and into the next.
+    rises = np.r_[np.inf, np.inf, heights[1:] / heights[:-1], 0][start : start + 3]
+    earlier, adjoins, later = (rises > 1) & (rises < _APART)
+    climbs = bool(adjoins and (earlier or later))
+    most = _MOST_CLIMBING if climbs else _MOST_ADJOINING if adjoins else _MOST_OUTLIERS
+    return (start, climbs) if shares[start] <= most else (0, True)
 
 
-def _spike(draws: Draws, first: int, last: int, left: float) -> tuple[int, int, int] | None:
-    """A spike ends the step that it raised. Its two cuts and its excess, if this step has one."""
-    if last - first < 2:
-        return None
-    before = draws.count_before(first)
-    level = (draws.count_before(last) - before) / (draws.edge(np.array(last)) - left)
-
-    def width(opens: Ints, closes: Ints) -> Floats:
-        return draws.edge(closes) - draws.cell_start(draws.values[opens])
-
-    def surplus(opens: Ints, closes: Ints) -> Floats:
-        drawn = draws.before(closes) - draws.before(opens)
-        return np.asarray(drawn - _SPIKE_HEIGHT * level * width(opens, closes))
-
-    opens = np.array(best_cut(lambda cuts: surplus(cuts, np.array(last)), first + 1, last - 1))
-    closes = np.array(best_cut(lambda cuts: surplus(opens, cuts), int(opens) + 1, last))
-    if not surplus(opens, closes) > 2 * run_price(draws.n):
-        return None
-    below = draws.before(opens)
-    usual = (below - before) / (draws.cell_start(draws.values[opens]) - left)
-    excess = draws.before(closes) - below - usual * width(opens, closes)
-    return (int(opens), int(closes), int(excess)) if excess >= 1 else None
+def _bumps(sample: Sample, density: Staircase) -> list[Stretch]:
+    """The runs of pieces above the running minimum, where they reach far above it."""
+    floor = np.minimum.accumulate(density.heights)
+    raised: Bools = density.heights > floor
+    runs = np.flatnonzero(np.diff(raised, prepend=False, append=False)).reshape(-1, 2)
+    found = []
+    for first, stop in runs.tolist():
+        if density.heights[first:stop].max() > _APART * floor[first]:
+            ends: Floats = density.edges[[first, stop]]
+            kept = floor[first] * (ends[1] - ends[0]) / density.masses[first:stop].sum()
+            low, high = sample.values.searchsorted(ends).tolist()
+            found.append(Stretch(low, high, float(kept)))
+    return found

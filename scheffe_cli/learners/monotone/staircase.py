@@ -1,12 +1,25 @@
-"""Histograms as plain arrays: pooling them until they fall, and coarsening them."""
+"""Histograms as plain arrays: pooling them until they fall, segmenting and coarsening them."""
 
 import heapq
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
+from scipy import special
 
 from scheffe_cli.arrays import Floats, Ints
+from scheffe_cli.data.sample import Sample
+from scheffe_cli.distributions.model import Model
+from scheffe_cli.distributions.tabular import Buckets, Histogram
+
+# A narrower bin's height could overflow.
+NARROWEST = 1e-290
+
+
+def flat_likelihood(counts: Floats, widths: Floats) -> Floats:
+    return np.asarray(special.xlogy(counts, counts) - counts * np.log(widths))
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +27,14 @@ class Staircase:
     edges: Floats
     masses: Floats
     """In draws, observed or expected."""
+
+    @classmethod
+    def of(cls, sample: Sample, start: float, inner: Floats, end: float) -> Self:
+        """All the draws, in bins from the start to the end."""
+        inner = np.unique(inner[(inner > start) & (inner < end)])
+        inner = inner[np.diff(inner, prepend=start) > NARROWEST]
+        below = np.r_[0, sample.cumulative[sample.values.searchsorted(inner)], sample.n]
+        return cls(np.r_[start, inner, end], np.diff(below).astype(np.float64))
 
     @cached_property
     def widths(self) -> Floats:
@@ -27,12 +48,14 @@ class Staircase:
     def cumulative(self) -> Floats:
         return np.append(0.0, np.cumsum(self.masses))
 
-    def below(self, x: Floats) -> Floats:
-        return np.interp(x, self.edges, self.cumulative)
-
     def on(self, edges: Floats) -> Floats:
         """The masses between finer edges, which include all of these."""
         return self.heights[self.edges.searchsorted(edges[:-1], "right") - 1] * np.diff(edges)
+
+    def divided(self, parts: int) -> "Staircase":
+        """The same density, with each bin cut into so many."""
+        edges = self.edges[:-1, None] + self.widths[:, None] * np.arange(parts) / parts
+        return Staircase(np.append(edges, self.edges[-1]), (self.masses / parts).repeat(parts))
 
     def keeping(self, kept: Ints) -> "Staircase":
         """Flattened between the edges with these indices, which include the first and the last."""
@@ -50,36 +73,54 @@ class Staircase:
             pools.append((first, pooled, span))
         return self.keeping(np.array([*(pool[0] for pool in pools), len(self.masses)]))
 
+    def segmented(self, price: float) -> "Staircase":
+        """The subset of the edges with the best likelihood less this price for each."""
+        edges, below = self.edges, self.cumulative
+        best, previous = np.zeros(len(edges)), np.zeros(len(edges), dtype=np.int64)
+        for end in range(1, len(edges)):
+            totals = best[:end] + flat_likelihood(
+                below[end] - below[:end], edges[end] - edges[:end]
+            )
+            previous[end] = totals.argmax()
+            best[end] = totals[previous[end]] - price
+        kept = [len(edges) - 1]
+        while kept[-1]:
+            kept.append(int(previous[kept[-1]]))
+        return self.keeping(np.array(kept[::-1]))
+
     def distance(self, coarse: "Staircase") -> float:
         """The exact TV to a staircase of the same total whose edges are among these."""
         return float(np.abs(self.masses - coarse.on(self.edges)).sum() / self.masses.sum() / 2)
 
-    def coarsened(self, pieces: int) -> "Staircase":
-        return self.keeping(np.sort(self._edges_by_worth[: pieces + 1]))
+    def refinements(self) -> Iterator[tuple[list[int], float]]:
+        """Ever more of a falling staircase's edges, each time with the TV of keeping only them.
 
-    @cached_property
-    def _edges_by_worth(self) -> Ints:
-        """Remove the edge that moves the least mass, again and again. The last to go is first."""
-        edges, below, last = self.edges.tolist(), self.cumulative.tolist(), len(self.masses)
-        before, after = list(range(-1, last)), list(range(1, last + 2))
+        Flattening a stretch moves just the greatest gap between the CDF and its chord, so the
+        stretch with the greatest gap is split there.
+        """
 
-        def moved(edge: int) -> float:
-            left, right = before[edge], after[edge]
-            share = (edges[edge] - edges[left]) / (edges[right] - edges[left])
-            return float(abs(below[edge] - below[left] - share * (below[right] - below[left])))
+        def stretch(first: int, last: int) -> tuple[float, int, int, int]:
+            x, y = (
+                array[first : last + 1] - array[first] for array in (self.edges, self.cumulative)
+            )
+            gaps = y - x / x[-1] * y[-1]
+            return -gaps.max() / self.cumulative[-1], first, first + int(gaps.argmax()), last
 
-        costs = {edge: moved(edge) for edge in range(1, last)}
-        queue = sorted((cost, edge) for edge, cost in costs.items())
-        removed = []
-        while queue:
-            cost, edge = heapq.heappop(queue)
-            if costs.get(edge) != cost:
-                continue
-            del costs[edge]
-            removed.append(edge)
-            after[before[edge]], before[after[edge]] = after[edge], before[edge]
-            for neighbour in (before[edge], after[edge]):
-                if neighbour in costs:
-                    costs[neighbour] = moved(neighbour)
-                    heapq.heappush(queue, (costs[neighbour], neighbour))
-        return np.array([0, last, *reversed(removed)])
+        kept, queue = [0, len(self.masses)], [stretch(0, len(self.masses))]
+        distance = -queue[0][0]
+        yield kept, distance
+        while queue[0][0] < 0:
+            moved, first, middle, last = heapq.heappop(queue)
+            for half in (stretch(first, middle), stretch(middle, last)):
+                heapq.heappush(queue, half)
+                distance -= half[0]
+            kept, distance = sorted([*kept, middle]), distance + moved
+            yield kept, distance
+
+    def model(self, *, whole: bool, mirrored: bool = False) -> Model:
+        edges, probs = self.edges, self.masses / self.masses.sum()
+        if mirrored:
+            edges, probs = 0.0 - edges[::-1], probs[::-1]
+        if whole:
+            return Model.single(Buckets, edges=edges + 0.5, probs=probs)
+        return Model.single(Histogram, edges=edges, probs=probs)

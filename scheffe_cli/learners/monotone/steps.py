@@ -1,82 +1,51 @@
-"""Falling histograms with few pieces: Grenander's steps merged, and Birgé's fixed bins."""
+"""A falling histogram with few pieces."""
 
 from math import log
 
 import numpy as np
-from scipy import special
 
-from scheffe_cli.arrays import Floats, Ints, floats
-from scheffe_cli.learners.monotone.draws import best_cut
-from scheffe_cli.learners.monotone.staircase import Staircase
-from scheffe_cli.learners.monotone.support import Support
+from scheffe_cli.arrays import Floats
+from scheffe_cli.data.sample import Sample
+from scheffe_cli.learners.monotone.staircase import NARROWEST, Staircase, flat_likelihood
 
-_BINS = 1500
-_MOST_MOVED = 40
-
-
-def steps_price(n: float, jumps: int) -> float:
-    """In log-likelihood, against the curves. It is a little below what a curve pays for jumps."""
-    return jumps * (1.7 + 0.4 * log(n)) + 0.8 * min(jumps, 1)
+# A value has next to no width, so a first bin with fewer draws could be of any height.
+LEAST_FIRST_DRAWS = 3
+# With more steps than this, the data are smooth, and placing each exactly would be wasted.
+_MOST_PLACED = 40
+_PROBES = 512
 
 
-def merged_steps(support: Support) -> Staircase:
+def fit_steps(sample: Sample, bins: Staircase) -> Staircase:
     """Those of Grenander's jumps that repay their price, each moved to its likeliest draw."""
     # For one more height, and for saying where it begins.
-    price = max(0.65 * log(support.draws.n) - 0.5, 2.0)
-    steps = _merged(support.binned(support.draws.quantile_edges(_BINS)).falling(), price)
-    if len(steps.masses) > _MOST_MOVED:
+    price = max(0.65 * log(sample.n) - 0.5, 2.0)
+    steps = bins.falling().segmented(price)
+    if len(steps.masses) > _MOST_PLACED:
         return steps
     edges = steps.edges.copy()
-    for jump in range(1, len(edges) - 1):
-        edges[jump] = _likeliest_jump(support, edges[jump - 1 : jump + 2])
-    return _merged(support.binned(edges).falling(), price)
+    for at in range(1, len(edges) - 1):
+        edges[at] = likeliest_jump(sample, edges[at - 1 : at + 2], rising=False)
+    return Staircase.of(sample, edges[0], edges[1:-1], edges[-1]).falling().segmented(price)
 
 
-def birge_histogram(support: Support) -> Staircase:
-    """Bins that widen geometrically from the start, pooled where they fail to fall."""
-    draws = support.draws
-    count = int(2 * draws.n ** (1 / 3)) + 1
-    cut = max(int(draws.cut_at(floats(draws.n / count))[0]), 1 if draws.lattice else 3)
-    first = float(draws.edge(np.array(min(cut, len(draws)))))
-    return support.binned(support.geometric_edges(first, min(count, 200))).falling()
-
-
-def _flat_likelihood(counts: Floats, widths: Floats) -> Floats:
-    return np.asarray(special.xlogy(counts, counts) - counts * np.log(widths))
-
-
-def _merged(steps: Staircase, price: float) -> Staircase:
-    """The best penalised likelihood over all subsets of the edges, by dynamic programming."""
-    edges, below = steps.edges, steps.cumulative
-    best, previous = np.zeros(len(edges)), np.zeros(len(edges), dtype=np.int64)
-    for end in range(1, len(edges)):
-        totals = best[:end] + _flat_likelihood(below[end] - below[:end], edges[end] - edges[:end])
-        previous[end] = totals.argmax()
-        best[end] = totals[previous[end]] - price
-    kept = [len(edges) - 1]
-    while kept[-1]:
-        kept.append(int(previous[kept[-1]]))
-    return steps.keeping(np.array(kept[::-1]))
-
-
-def _likeliest_jump(support: Support, around: Floats) -> float:
-    """Where the middle one of three edges is best put."""
-    draws, (left, jump, right) = support.draws, around
-    first, last = draws.values.searchsorted([left, right], "right").tolist()
-    first = 0 if left == support.start else first
-    least = max(first + 1, 1 if draws.lattice else 3)
-    if least >= last:
-        return float(jump)
-    before, through = draws.before(np.array([first, last]))
-
-    def likelihood(cuts: Ints) -> Floats:
-        edges, below = draws.edge(cuts), draws.before(cuts)
-        counts, widths = (
-            np.array([below - before, through - below]),
-            np.array([edges - left, right - edges]),
-        )
-        falls = counts[0] / widths[0] > counts[1] / widths[1]
-        return np.where(falls, _flat_likelihood(counts, widths).sum(axis=0), -np.inf)
-
-    cut = np.array([best_cut(likelihood, least, last - 1)])
-    return float(draws.edge(cut)[0] if np.isfinite(likelihood(cut)[0]) else jump)
+def likeliest_jump(sample: Sample, around: Floats, *, rising: bool) -> float:
+    """Where the middle one of three edges is best put: just outside a draw on its higher side."""
+    left, jump, right = around
+    first, last = sample.values.searchsorted([left, right]).tolist()
+    before, through = sample.cumulative[[first, last]]
+    low, high = first + (not rising), last - 1
+    while low <= high:
+        cuts = np.arange(low, high + 1, stride := (high - low) // _PROBES + 1)
+        edges = sample.cells.edges(sample.values[cuts - (not rising)])[not rising]
+        counts = np.array([sample.cumulative[cuts] - before, through - sample.cumulative[cuts]])
+        widths = np.array([edges - left, right - edges])
+        usable = (counts[0] / widths[0] < counts[1] / widths[1]) == rising
+        usable &= (counts[int(rising)] >= LEAST_FIRST_DRAWS) & (widths > NARROWEST).all(axis=0)
+        if not usable.any():
+            break
+        best = np.where(usable, flat_likelihood(counts, widths).sum(axis=0), -np.inf).argmax()
+        jump = edges[best]
+        if stride == 1:
+            break
+        low, high = max(low, cuts[best] - 8 * stride), min(high, cuts[best] + 8 * stride)
+    return float(jump)

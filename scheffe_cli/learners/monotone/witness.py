@@ -1,29 +1,33 @@
 """The coarse histogram that proves the certificate over all monotone distributions.
 
-Let h' fall in J pieces, and let g be any falling distribution, with any start. Up to g's peak,
-g - h' only rises, so h' exceeds g on one interval at most. After it, h' exceeds g on at most the
-far end of each piece. That makes J + 1 intervals. Rounding changes nothing: g still has one peak,
-h' has its inner edges between cells, and a first cell that h' covers only in part either adjoins
-the first interval or takes its place.
+A falling histogram of J pieces exceeds any falling distribution on at most J + 1 intervals, through
+any cells. docs/monotone.md has the proof.
 """
 
 import numpy as np
 
 from scheffe_cli.learners.candidate_set import Witness
-from scheffe_cli.learners.monotone.draws import Draws
 from scheffe_cli.learners.monotone.staircase import Staircase
+from scheffe_cli.learners.monotone.support import Support
 
 
-def witness_for(fit: Staircase, draws: Draws) -> Witness:
-    """The coarsening whose certificate should be least."""
+def witness_for(fit: Staircase, support: Support, extra: float) -> Witness:
+    """The coarsening whose certificate should be least. `extra` is the weight of the extras."""
+    if not (cells := support.sample.cells).exact:
+        # Flat inside each cell that holds an edge, which changes no cell's mass.
+        edges = np.unique(np.clip(np.r_[cells.edges(fit.edges)], fit.edges[0], fit.edges[-1]))
+        fit = Staircase(edges, np.diff(np.interp(edges, fit.edges, fit.cumulative))).falling()
 
-    def certificate(coarse: Staircase) -> float:
-        distance = fit.distance(coarse)
-        sampling = np.sqrt(2 * (len(coarse.masses) + 1) / draws.n)
+    def certificate(refinement: tuple[list[int], float]) -> float:
+        kept, distance = refinement
+        sampling = np.sqrt(2 * len(kept) / fit.cumulative[-1])
         # The norm is about the distance and the sample's own noise, added in quadrature.
         return float(distance + np.hypot(distance, 0.7 * sampling) + sampling)
 
-    sizes = np.unique(np.geomspace(1, len(fit.masses), 32).round().astype(np.int64))
-    coarse = min(map(fit.coarsened, sizes.tolist()), key=certificate)
-    family = f"a {'rising' if draws.mirrored else 'falling'} distribution"
-    return Witness(draws.model(coarse), len(coarse.masses) + 1, family, fit.distance(coarse))
+    coarse = fit.keeping(np.array(min(fit.refinements(), key=certificate)[0]))
+    return Witness(
+        coarse.model(whole=support.whole, mirrored=support.mirrored),
+        len(coarse.masses) + 1,
+        f"a {'rising' if support.mirrored else 'falling'} distribution",
+        fit.distance(coarse) + extra,
+    )

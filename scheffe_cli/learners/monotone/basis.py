@@ -15,16 +15,16 @@ _BASE_PRICE = 1.5
 
 
 @dataclass(frozen=True, eq=False)
-class Slopes:
+class Basis:
     values: Floats
-    """Shaped (slopes, bins): each at the middle of each bin, standardised over the draws."""
+    """Shaped (terms, bins): each at the middle of each bin, standardised over the draws."""
     prices: Floats
-    """In log-likelihood: a fixed part for the weight, and the rest for naming the slope."""
+    """In log-likelihood: a fixed part for the weight, and the rest for naming the term."""
     broad: Bools
-    """Whether the slope is a power or a logarithm, which spans the whole range."""
+    """Whether the term is a power or a logarithm, which spans the whole range."""
 
 
-def slopes_for(bins: Staircase, jumps: Floats) -> Slopes:
+def basis_for(bins: Staircase, jumps: Floats) -> Basis:
     """Powers and logarithms for the whole range, and splines and jumps for its parts."""
     edges = bins.edges - bins.edges[0]
     shares = bins.cumulative / bins.cumulative[-1]
@@ -39,6 +39,7 @@ def slopes_for(bins: Staircase, jumps: Floats) -> Slopes:
         t ** _POWERS[:, None],
         np.log1p(t / scales),
         np.log1p((t / scales) ** 2),
+        -np.log1p(scales / t),
         -np.log(np.maximum(end - t, 1e-15 * end) + margins),
         _bends(t, knots[:, None]),
         _ramps(t, np.r_[0, knots, end]),
@@ -51,11 +52,11 @@ def slopes_for(bins: Staircase, jumps: Floats) -> Slopes:
     spreads = np.sqrt((values**2 * weights).sum(axis=1))
     usable = np.isfinite(spreads) & (spreads > 1e-9)
     broad = np.arange(len(values)) < sum(map(len, kinds[:-3]))
-    return Slopes(values[usable] / spreads[usable, None], prices[usable], broad[usable])
+    return Basis(values[usable] / spreads[usable, None], prices[usable], broad[usable])
 
 
 def _bends(t: Floats, knots: Floats) -> Floats:
-    """Slopes that begin at a knot or die away there, sharply or gently."""
+    """Terms that begin at a knot or die away there, sharply or gently."""
     past, short = np.maximum(t - knots, 0), np.maximum(knots - t, 0)
     logs = np.log(t / knots)
     return np.concatenate(
@@ -64,7 +65,7 @@ def _bends(t: Floats, knots: Floats) -> Floats:
 
 
 def _ramps(t: Floats, knots: Floats) -> Floats:
-    """Cubic splines that climb from one knot to a later one, and are flat elsewhere."""
+    """Cubic splines that improve from one knot to a later one, and are flat elsewhere."""
     starts = np.concatenate([knots[:-span] for span in _KNOTS_SPANNED])[:, None]
     ends = np.concatenate([knots[span:] for span in _KNOTS_SPANNED])[:, None]
     along = np.clip((t - starts) / (ends - starts), 0, 1)
