@@ -15,16 +15,19 @@ if TYPE_CHECKING:
         sample,
         tournament,
     )
+    from scheffe_cli.api_compare import Comparison, compare
     from scheffe_cli.covers.sizing import cover_size
     from scheffe_cli.errors import InputError
     from scheffe_cli.winner import Winner
 
 __all__ = [
+    "Comparison",
     "InputError",
     "Result",
     "Winner",
     "candidate",
     "choose",
+    "compare",
     "cover_size",
     "fit",
     "learn_gaussian",
@@ -39,5 +42,5 @@ def __getattr__(name: str) -> Any:
     """Imports wait for the first use, so that the command line starts without numpy."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "covers.sizing" if name == "cover_size" else "api"
-    return getattr(import_module(f"{__name__}.{home}"), name)
+    homes = {"cover_size": "covers.sizing", "compare": "api_compare", "Comparison": "api_compare"}
+    return getattr(import_module(f"{__name__}.{homes.get(name, 'api')}"), name)

@@ -20,7 +20,7 @@ LAYERS = [
     {"pipeline"},
     {"comparison"},
     {"report"},
-    {"api"},
+    {"api", "api_compare"},
     {"cli"},
     {"__main__"},
 ]

@@ -12,6 +12,7 @@ from typer import Exit, Option, Typer
 
 from scheffe_cli import progress
 from scheffe_cli.cli import commands
+from scheffe_cli.cli.compare import compare
 from scheffe_cli.cli.cover_size import cover_size
 from scheffe_cli.cli.output import complain, flush
 from scheffe_cli.cli.progress_bar import BAR
@@ -25,6 +26,7 @@ app = Typer(
 )
 for command in (
     commands.fit,
+    compare,
     commands.tournament,
     commands.choose,
     commands.learn_gaussian,

@@ -15,7 +15,8 @@ from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.outliers import Stray
 from scheffe_cli.io.memory import sample_from
 from scheffe_cli.report.figure import FORMATS, save_figure
-from scheffe_cli.report.figure.page import MOST_PANELS, drawn
+from scheffe_cli.report.figure.page import drawn
+from scheffe_cli.report.figure.sheet import MOST_PANELS
 from scheffe_cli.report.figure.style import house_style
 from scheffe_cli.report.histogram import histogram
 

@@ -2,10 +2,12 @@
 
 import logging
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,7 +15,13 @@ from scheffe_cli.errors import InputError
 from scheffe_cli.report.files import write_whole
 from scheffe_cli.result import Result
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from scheffe_cli.comparison.result import Outcome
+
 FORMATS = (".png", ".svg", ".pdf")
+_NO_DATES: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def figure_format(path: str | PathLike[str]) -> str:
@@ -27,20 +35,42 @@ def figure_format(path: str | PathLike[str]) -> str:
 
 def save_figure(results: Sequence[Result], path: str | PathLike[str]) -> None:
     """One result in full, or a small panel for each group."""
-    file_format = figure_format(path)
     if not results:
         raise InputError("there is no result to draw.")
+
+    def draw() -> "Figure":
+        from scheffe_cli.report.figure.page import drawn
+
+        return drawn(results)
+
+    _save(draw, path)
+
+
+def save_comparison(outcomes: Sequence["Outcome"], path: str | PathLike[str]) -> None:
+    """One column in full, or a small panel for each."""
+
+    def draw() -> "Figure":
+        from scheffe_cli.report.figure.comparison import drawn
+
+        return drawn(outcomes)
+
+    _save(draw, path)
+
+
+def _save(draw: Callable[[], "Figure"], path: str | PathLike[str]) -> None:
+    file_format, content = figure_format(path), BytesIO()
     with _quiet():
-        from scheffe_cli.report.figure.page import rendered
+        from scheffe_cli.report.figure.style import house_style
 
         try:
-            content = rendered(results, file_format)
+            with house_style():
+                draw().savefig(content, format=file_format, metadata=_NO_DATES.get(file_format))
         except (ArithmeticError, ValueError, IndexError) as error:
             raise InputError(
                 f"cannot draw {str(path)!r}: the values are too extreme for an axis ({error}). "
                 "Rescale them, or take their logarithms."
             ) from None
-    write_whole(Path(path), content)
+    write_whole(Path(path), content.getvalue())
 
 
 @contextmanager

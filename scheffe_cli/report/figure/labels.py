@@ -45,22 +45,12 @@ class LabelPanels:
         top = 1.15 * max(shares[codes].max() for shares in (self.observed, *self.expected))
         axes.set(xlim=(-0.5, len(codes) - 0.5), ylim=(0, top))
         Ruler().mark(axes.yaxis, 0, top, 4)
-        self._name_bars(axes, [self.labels[code] for code in codes])
+        name_bars(axes, [self.labels[code] for code in codes])
         if (sets := self.result.deciding_set) is not None:
             shade(axes, np.r_[places, len(codes)] - 0.5, in_set(sets, codes.astype(float), None))
         if more := len(self.labels) - len(codes):
             text = f"{more:,} more hold {percent(1 - self.observed[codes].sum())} →"
             corner_note(axes, "right", text)
-
-    @staticmethod
-    def _name_bars(axes: Axes, names: list[str]) -> None:
-        room = 0.92 * width_of(axes) / len(names)
-        upright = room > 0.65 or all(inches(name[:99], SMALL) <= room for name in names)
-        texts = [shortened(name, room if upright else 0.65, SMALL) for name in names]
-        axes.set_xticks(range(len(names)), texts)
-        if not upright:
-            for text in axes.get_xticklabels():
-                text.set(rotation=30, ha="right", rotation_mode="anchor")
 
     def draw_checks(self, cdf: Axes, qq: Axes, pp: Axes) -> None:
         """In the first candidate's order, since sorting by the data would flatter their noise."""
@@ -94,6 +84,16 @@ class LabelPanels:
         checks.draw_against(axes, expected, observed, ruler, limits, joined=False)
         axes.set(xlabel="candidate's probability", ylabel="data's share")
         checks.entitle(axes, "Each label", ruler.remark)
+
+
+def name_bars(axes: Axes, names: list[str]) -> None:
+    room = 0.92 * width_of(axes) / len(names)
+    upright = room > 0.65 or all(inches(name[:99], SMALL) <= room for name in names)
+    texts = [shortened(name, room if upright else 0.65, SMALL) for name in names]
+    axes.set_xticks(range(len(names)), texts)
+    if not upright:
+        for text in axes.get_xticklabels():
+            text.set(rotation=30, ha="right", rotation_mode="anchor")
 
 
 def _steps(cumulative: Floats) -> Floats:

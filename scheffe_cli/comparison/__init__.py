@@ -1,0 +1,1 @@
+"""Two samples compared directly: has the data changed, by how much, and where?"""
