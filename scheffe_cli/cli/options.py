@@ -12,7 +12,6 @@ from typer import Argument, Option
 
 if TYPE_CHECKING:
     from scheffe_cli.io.table import TableOptions
-    from scheffe_cli.pipeline.plans import Plan
 
 DATA, FILE, OUTPUT, GATES = "Data", "Ambiguous files", "Output", "Gates"
 RANGES = "Censored and binned data"
@@ -189,12 +188,6 @@ def signed(
     function.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     function.__annotations__ = {parameter.name: parameter.annotation for parameter in keywords}
     return function
-
-
-def reads_samples(command: Callable[..., "Plan"]) -> Callable[..., None]:
-    from scheffe_cli.cli.command import reads_samples
-
-    return reads_samples(command)
 
 
 def numbers(text: str | None, name: str) -> list[float]:
