@@ -15,11 +15,19 @@ from scheffe_cli.distributions.domains import COUNT
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.sketch import Sketch
+from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.bins import Bins, bin_sample
 from scheffe_cli.fitting.coordinates import free_parameters, free_slots, with_changes
 from scheffe_cli.fitting.likelihood import FLOOR, Estimate, Likelihood
 from scheffe_cli.fitting.outliers import Outliers, Stray, find_outliers
-from scheffe_cli.fitting.score import group_price, named_price, refuted
+from scheffe_cli.fitting.score import (
+    Misfit,
+    group_price,
+    hard_end_price,
+    has_hard_end,
+    misfit,
+    named_price,
+)
 from scheffe_cli.fitting.solution import Fit, Solution
 from scheffe_cli.fitting.spikes import find_spikes
 from scheffe_cli.fitting.starts import starts_for
@@ -28,6 +36,7 @@ from scheffe_cli.fitting.starts import starts_for
 _MOST_IMPOSSIBLE = 0.05
 # A spike this many times as tall as a start expects is surely one; a lower may be part of a curve.
 _SURE_SPIKE = 100
+_LARGEST = 1e300
 _ITERATIONS, _ITERATIONS_WITH_PARTS = 40, 200
 
 
@@ -52,6 +61,11 @@ class Fitter:
 
     @classmethod
     def of(cls, sample: Sample, *, extras: bool, size: int = 80) -> "Fitter":
+        if not (largest := max(-sample.values[0], sample.values[-1])) < _LARGEST:
+            raise InputError(
+                f"a value of size {largest:.3g} is too large for a fit, whose limit is "
+                f"{_LARGEST:g}. Rescale the column; if it marks a missing value, empty the cell."
+            )
         bins = bin_sample(sample, size, find_spikes(sample))
         if sample.censoring is not None or sample.labels is not None:
             return cls(sample, bins, Outliers.none(bins.spikes), extras)
@@ -68,7 +82,11 @@ class Fitter:
     def fit(self, template: Model) -> Fit:
         """Fit the parameters that the template leaves out."""
         price = named_price(template, self.bins.n, self.bulk.median)
-        fits = [self.finish(*self.solve(template), price)]
+        iterations = _ITERATIONS_WITH_PARTS if template.parts else _ITERATIONS
+        fit = self.finish(*self.solve(template, iterations=iterations), price)
+        if has_hard_end(template):
+            fit = fit.charged(hard_end_price(self.bins, self.misfit(fit)))
+        fits = [fit]
         if template.parts and (self.outliers.models or self.outliers.spikes.any()):
             # Its own parts may be meant for just those values.
             with suppress(FitError):
@@ -86,7 +104,9 @@ class Fitter:
             return Fit(model, -np.inf, 0)
         return replace(fit, model=model, solution=None)
 
-    def solve(self, template: Model, starts: Model | None = None) -> tuple[Likelihood, Estimate]:
+    def solve(
+        self, template: Model, starts: Model | None = None, iterations: int = _ITERATIONS
+    ) -> tuple[Likelihood, Estimate]:
         """The best estimate of one copy, with the spikes or without those that it may not need."""
         bins, likelihood = self.bins, Likelihood(template, self.bins, self.outliers)
         starts = starts or starts_for(template, self.bulk)
@@ -100,7 +120,7 @@ class Fitter:
         shares = np.full((len(rows), 1), likelihood.bulk.sum() / bins.n)
         spikes = np.repeat(options, len(starts), axis=0)
         start = Estimate(starts.take(rows), shares, spikes, np.zeros(len(rows)))
-        found = likelihood.solve(start, _ITERATIONS_WITH_PARTS if template.parts else _ITERATIONS)
+        found = likelihood.solve(start, iterations)
         if len(rows) > 1:
             scores = found.values - self._spike_gains(likelihood, found).clip(
                 max=self._spike_price
@@ -136,14 +156,14 @@ class Fitter:
             parameters += (free_parameters(template) + 1) * (estimate.k - len(solution.components))
             parameters += 2 * int(repaid.sum())
             parameters += sum(1 + len(group.values) for group in self.outliers.models)
-        score = float(estimate.values[0] - price)
+        score = float(estimate.values[0] - likelihood.log_prior(estimate)[0] - price)
         return Fit(model, score, parameters, self._stray(solution), solution)
 
-    def is_refuted(self, fit: Fit) -> bool:
+    def misfit(self, fit: Fit) -> Misfit:
         assert fit.solution is not None
-        whole = replace(fit.solution, extras=True).fitted
-        expected = fit.solution.likelihood.masses(whole)[0] * self.bins.n
-        return refuted(self.bins, expected, free_parameters(fit.solution.likelihood.template))
+        likelihood, whole = fit.solution.likelihood, replace(fit.solution, extras=True).fitted
+        expected = (likelihood.masses(whole)[0] * self.bins.n).clip(FLOOR)
+        return misfit(self.bins, expected, free_parameters(likelihood.template))
 
     @cached_property
     def _spike_price(self) -> float:

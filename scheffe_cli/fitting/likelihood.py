@@ -144,16 +144,22 @@ class Likelihood:
             np.einsum("pii->pi", information)[:] += stiffness.reshape(count, -1)
         return np.fmax(values, -np.inf), gradient, information
 
+    def log_prior(self, estimate: Estimate) -> Floats:
+        if estimate.k == 1:
+            return np.zeros(len(estimate.shares))
+        return self._prior(estimate.parts, estimate.shares, np.zeros(0))[0]
+
     def _prior(self, models: Model, shares: Floats, steps: Floats) -> tuple[Floats, Floats, Floats]:
         """Its log, near 0 for equal shares and wide components; its slope; its curvature."""
         count, k = shares.shape
         pull, stiffness = np.zeros((2, count, k, len(steps) + 1))
-        relative = shares * k
+        relative = shares * (k * self.bins.n / self.bulk.sum())
         value = np.log(relative) + 1 - relative
         pull[..., 0], stiffness[..., 0] = 1 - relative, 1
         if self.template.family.kind == "continuous":
             quartiles = models.distribution().terms[0].ppf(_QUARTILES, rough=True)
-            widths = np.log(self._width(quartiles) / self._wide).reshape(count, k, -1)
+            widths = np.log(self._width(quartiles) / self._wide) + np.zeros(pull.size)
+            widths = widths.reshape(pull.shape)
             slopes = np.nan_to_num((widths[..., 1:] - widths[..., :1]) / steps)
             narrow = special.expit(-2 * widths[..., :1])
             value += special.log_expit(2 * widths[..., 0]) / 2

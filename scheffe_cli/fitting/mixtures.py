@@ -28,9 +28,17 @@ class Search:
     """By the number of components. It starts with the fit of one."""
     price: float
     """Of a component."""
+    strictness: float = 0.0
+    """The share of its prior that a mixture must repay on top."""
+
+    def cost(self, k: int) -> float:
+        return self.price * k - self.strictness * self._log_prior(k)
 
     def score(self, k: int) -> float:
-        return float(self.best[k].values[0]) - self.price * k
+        return float(self.best[k].values[0]) - self._log_prior(k) - self.cost(k)
+
+    def _log_prior(self, k: int) -> float:
+        return float(self.likelihood.log_prior(self.best[k])[0])
 
     @property
     def leader(self) -> int:

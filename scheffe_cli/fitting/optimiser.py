@@ -51,7 +51,7 @@ def _step(pinned: Bools, gradient: Floats, information: Floats, damping: Floats)
     diagonal = information.diagonal(axis1=1, axis2=2)
     scale = ~pinned / np.sqrt(diagonal + 1e-9)
     system = information * scale[:, None] * scale[:, :, None]
-    system += np.eye(gradient.shape[1]) * (damping + 1e-12)[:, None, None]
+    system += np.eye(gradient.shape[1]) * (damping + 1e-10)[:, None, None]
     step: Floats = np.linalg.solve(system, (gradient * scale)[..., None])[..., 0] * scale
     # A parameter with nothing to hold it, as a t's df on normal data, must not stall the rest.
     loose = (np.abs(step) > _LONGEST_STEP) & (diagonal < 1)

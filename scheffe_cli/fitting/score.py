@@ -1,11 +1,13 @@
 """The one score: a fit's log-likelihood, less a price for everything that it had to be told."""
 
+from dataclasses import dataclass
 from math import log
 
 import numpy as np
 from scipy import special
 
 from scheffe_cli.arrays import Floats
+from scheffe_cli.distributions.bounded import Triangular
 from scheffe_cli.distributions.domains import COUNT
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.fitting.bins import Bins
@@ -64,7 +66,9 @@ def named_price(template: Model, n: float, median: float) -> float:
     exact = sum(slot.domain.whole and slot.domain is not COUNT for slot in free_slots(template))
     doubt = _MEASURED_PRICE * (template.family.kind == "whole" and measured(median))
     parameters = free_parameters(template) - exact
-    return parameters * parameter_price(n) + family_price(template) + doubt
+    # AICc's correction, without which a handful of draws would favour many parameters.
+    few = parameters * (parameters + 1) / max(n - parameters - 1, 1)
+    return parameters * parameter_price(n) + few + family_price(template) + doubt
 
 
 def shape_parameter_price(n: float) -> float:
@@ -76,14 +80,37 @@ def shape_price(parameters: int, n: float) -> float:
     return log(n) + shape_parameter_price(n) * (parameters - 2)
 
 
-def refuted(bins: Bins, expected: Floats, parameters: int) -> bool:
-    """By the G-test on groups of bins, which are smaller in the tails."""
+@dataclass(frozen=True)
+class Misfit:
+    """The G statistic on groups of bins, and its degrees of freedom."""
+
+    deviance: float
+    freedom: int
+
+    @property
+    def refutes(self) -> bool:
+        return not special.chdtrc(self.freedom, self.deviance) > _REFUTED_AT
+
+
+def misfit(bins: Bins, expected: Floats, parameters: int) -> Misfit:
+    """The groups have about equal expected counts, and smaller ones in the tails."""
     size = int(np.clip(bins.n**0.4, 3, 40))
     tails = np.geomspace(4, bins.n / size, 4)[:-1] / bins.n if bins.n > 20 * size else np.zeros(0)
     levels = np.r_[0, tails, np.arange(1, size) / size, 1 - tails]
     starts = np.unique(np.r_[0, expected.cumsum()].searchsorted(levels * expected.sum()))
     starts = starts[starts < len(expected)]
     seen, due = np.add.reduceat(bins.counts, starts), np.add.reduceat(expected, starts)
-    deviance = 2 * special.kl_div(seen, due).sum()
-    freedom = max(np.count_nonzero(due > 0.5) - 1 - parameters, 1)
-    return not special.chdtrc(freedom, deviance) > _REFUTED_AT
+    freedom = max(int(np.count_nonzero(due > 0.5)) - 1 - parameters, 1)
+    return Misfit(2 * float(special.kl_div(seen, due).sum()), freedom)
+
+
+def has_hard_end(template: Model) -> bool:
+    """Whether a fitted parameter says where the values stop."""
+    slots = [slot for slot in free_slots(template) if not slot.node]
+    return template.family is Triangular or any(s.is_end or s.key == "shift" for s in slots)
+
+
+def hard_end_price(bins: Bins, misfit: Misfit) -> float:
+    """An end rules out the next value past it, so the evidence for it must be clear. Any misfit
+    counts twice, and censored rows, which hide where the data end, count against it."""
+    return max(misfit.deviance - misfit.freedom, 0) / 2 + log(bins.n) * (bins.ranges is not None)

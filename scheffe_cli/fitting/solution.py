@@ -73,6 +73,9 @@ class Fit:
     stray: Stray = field(default_factory=Stray)
     solution: Solution | None = None
 
+    def charged(self, price: float) -> "Fit":
+        return replace(self, score=self.score - float(price))
+
     def unmixed(self) -> "Fit":
         """A mixture of one component, as that component."""
         assert self.solution is not None

@@ -13,7 +13,6 @@ _LEAST_MASS = 0.25
 _LEAST_DRAWS = 4
 # How far a spike stands above its taller neighbour: as a ratio, and in standard errors.
 _RATIO, _ERRORS = 1.5, 2.0
-_LEAST_OTHER_VALUES = 4
 
 
 def least_spike(n: float) -> float:
@@ -21,7 +20,7 @@ def least_spike(n: float) -> float:
 
 
 def find_spikes(sample: Sample) -> Ints:
-    """Their indices. Where they would be most of the values, the data are simply discrete."""
+    """Their indices. Where the other draws too crowd on a few values, the data are discrete."""
     counts = sample.counts
     tall = np.flatnonzero(counts >= least_spike(sample.n))
     if sample.censoring is not None or sample.labels is not None or len(counts) < 3:
@@ -38,5 +37,8 @@ def find_spikes(sample: Sample) -> Ints:
     excess = counts[tall] - usual
     stands = (counts[tall] > _RATIO * usual) & (excess > _ERRORS * np.sqrt(usual))
     spikes = tall[stands][np.argsort(-excess[stands], kind="stable")[:_MOST_SPIKES]]
-    enough = len(counts) - len(spikes) >= max(_LEAST_OTHER_VALUES, 2 * len(spikes))
-    return np.sort(spikes) if enough else tall[:0]
+    if len(spikes):
+        rest = np.delete(counts, spikes).astype(np.float64)
+        if rest.sum() ** 2 / (rest @ rest) < 2 + len(spikes) / 2:
+            return tall[:0]
+    return np.sort(spikes)

@@ -33,9 +33,8 @@ def fit_table(template: Model, fitter: Fitter) -> Fit:
         model, parameters = template.with_values(probs=shares[None] / shares.sum()), len(shares) - 1
     if broken := [rule for holds, rule in model.rules() if not holds.all()]:
         raise FitError(broken[0])
-    fit = judge(model, fitter)
-    price = parameters * parameter_price(sample.n)
-    return replace(fit, score=fit.score - price, parameters=parameters)
+    fit = replace(judge(model, fitter), parameters=parameters)
+    return fit.charged(parameters * parameter_price(sample.n))
 
 
 def _shares(template: Model, sample: Sample, shift: Floats) -> Floats:

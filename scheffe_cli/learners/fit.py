@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from math import nan
+from itertools import islice
+from math import inf, nan
 
 import numpy as np
 
@@ -12,12 +13,13 @@ from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.candidates import Candidates, Entry
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture, Model
+from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.distributions.registry import NAMED_FAMILIES, family_named
 from scheffe_cli.distributions.tabular import Categorical, Histogram, Point
 from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.coordinates import free_parameters
 from scheffe_cli.fitting.fitter import FitError, Fitter, counted, free_template
-from scheffe_cli.fitting.score import family_price, parameter_price
+from scheffe_cli.fitting.score import family_price, group_price, parameter_price
 from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.tables import fit_table, judge
 from scheffe_cli.learners.candidate_set import CandidateSet
@@ -27,6 +29,10 @@ from scheffe_cli.progress import advance
 # These get a fitted start too, and those of counts a start at 1.
 _SHIFTED = ("exponential", "gamma", "lognormal", "weibull")
 _FROM_ONE = ("geometric", "poisson", "negative-binomial")
+# These are also tried cut off where the data stop abruptly: where their outermost fortieth spans
+# under this share of the next tenth. A flat density gives 0.25, and a normal over 1.
+_TRUNCATED, _ABRUPT = ("normal", "lognormal", "gamma"), 0.5
+_CAP_PRICE = 1.0
 # The beta-binomial's cost grows with its number of trials.
 _MOST_TRIALS = 300
 
@@ -42,9 +48,9 @@ def fit_families(
     for done, family in enumerate(families):
         advance("Fitting", done, len(families))
         found = []
-        for template in _templates(family, fitter) if names is None else [free_template(family)]:
+        for template, price in islice(_templates(family, fitter), None if names is None else 1):
             try:
-                found.append(_fit(template, fitter))
+                found.append(_fit(template, fitter).charged(price))
             except (FitError, InputError) as error:
                 failed.setdefault(family.name, str(error))
         if found:
@@ -90,12 +96,32 @@ def _suitable(sample: Sample) -> list[type[Family]]:
     return sorted(usable, key=lambda family: family_price(free_template(family)))
 
 
-def _templates(family: type[Family], fitter: Fitter) -> Iterator[Model]:
-    yield (plain := free_template(family))
-    if family.name in _FROM_ONE and 1 in (fitter.bulk.quantile(0), fitter.sample.values[0]):
-        yield plain.with_values(shift=np.ones(1))
-    elif family.name in _SHIFTED and fitter.bulk.skew > 0:
-        yield plain.with_values(shift=np.full(1, nan))
+def _templates(family: type[Family], fitter: Fitter) -> Iterator[tuple[Model, float]]:
+    """The plain family and its variants, each with the price of what the data chose for it."""
+    plain, bulk = free_template(family), fitter.bulk
+    yield plain, 0
+    if family.name in _FROM_ONE and 1 in (bulk.quantile(0), fitter.sample.values[0]):
+        yield plain.with_values(shift=np.ones(1)), 0
+    if family.name in _SHIFTED and bulk.skew > 0:
+        yield plain.with_values(shift=np.full(1, nan)), 0
+    if family.name in _TRUNCATED and fitter.sample.censoring is None:
+        ends, prices = np.transpose([_abrupt_end(fitter, side) for side in (-1, 1)])
+        if ends[0] <= 0 and family is not Normal:
+            ends[0], prices[0] = -inf, 0
+        if np.isfinite(ends).any():
+            yield plain.with_values(truncate=ends[None]), prices.sum()
+
+
+def _abrupt_end(fitter: Fitter, side: int) -> tuple[float, float]:
+    """Where the data stop at a cap, or without thinning out first; and the price of saying so."""
+    bins = fitter.bins
+    at = np.flatnonzero(bins.counts * ~fitter.outliers.outlying)[::-side][0]
+    outer, near, far = fitter.bulk.values[::-side][[0, 5, 25]]
+    if fitter.outliers.spikes[at] and abs(bins.first[at] - outer) <= abs(outer - far):
+        return bins.first[at], _CAP_PRICE
+    if not fitter.outliers.spikes[at] and abs(outer - near) <= _ABRUPT * abs(near - far):
+        return bins.edges[at + (side > 0)], group_price(bins.n)
+    return side * inf, 0
 
 
 def fit_candidates(candidates: Candidates, sample: Sample, *, extras: bool) -> CandidateSet:
@@ -151,5 +177,5 @@ def _fit(template: Model, fitter: Fitter) -> Fit:
     fit = fitter.fit(template)
     if sample.labels is None:
         return fit
-    price = fit.parameters * parameter_price(sample.n)
-    return replace(fit, score=judge(fit.model, fitter).score - price)
+    on_labels = replace(fit, score=judge(fit.model, fitter).score)
+    return on_labels.charged(fit.parameters * parameter_price(sample.n))

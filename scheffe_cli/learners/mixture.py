@@ -6,6 +6,7 @@ from math import sqrt
 import numpy as np
 
 from scheffe_cli import limits
+from scheffe_cli.arrays import floats
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture
@@ -25,8 +26,10 @@ _PATIENCE = 2
 # Given k, up to this many more components, with up to this share of the draws, may be outliers.
 _SPARE, _MOST_DROPPED = 3, 0.15
 _SIZES_SHOWN = 5
-# What leaving out a group of outliers must gain on giving it a component.
-_COMPONENT_FIRST = 1.0
+# BIC already overcharges a light component, so only half of the prior counts on top.
+_STRICTNESS = 0.5
+# A far group is this many of its own interquartile ranges from the bulk; less is mere scatter.
+_APART = 3.0
 
 
 def learn_mixture(
@@ -97,16 +100,25 @@ def _mixtures(fitter: Fitter, family: type[Family], k: int | None) -> Iterator[F
     price = size * parameter_price(n)
     most = min(limits.LEARNED_COMPONENTS, int(np.count_nonzero(likelihood.bulk)) // (size - 1))
     least, most, patience = (1, most, _PATIENCE) if k is None else (k, k + _SPARE, 1)
-    groups = len(fitter.outliers.models)
-    search = Search(likelihood, {1: one}, price)
+    slighted = 0.0 if k else _in_far_groups(fitter)
+    search = Search(likelihood, {1: one}, price, _STRICTNESS)
     search.grow(least, most, patience)
     search.shrink(k or search.leader)
     for count, found in search.best.items():
         heaviest = np.argsort(-found.shares[0], kind="stable")
         dropped = float(found.shares[0, heaviest[k or count :]].sum())
         if count >= least and dropped <= _MOST_DROPPED:
-            cost = count * price + DRAW_PRICE * dropped * n + _COMPONENT_FIRST * groups
+            cost = search.cost(count) + DRAW_PRICE * (dropped + slighted) * n
             yield fitter.finish(likelihood, found, cost, heaviest[: k or count].tolist())
+
+
+def _in_far_groups(fitter: Fitter) -> float:
+    """The share of the draws in outliers that hold together, and so deserve a component."""
+    weights, share = fitter.outliers.weights(fitter.bins.rows[None])[0], 0.0
+    for weight, group in zip(weights.tolist(), fitter.outliers.models, strict=True):
+        low, median, high = group.distribution().ppf(floats(0.25, 0.5, 0.75))
+        share += weight * bool(0 < _APART * (high - low) < abs(median - fitter.bulk.median))
+    return share
 
 
 def _notes(best: Fit) -> Iterator[str]:

@@ -8,17 +8,18 @@ from math import inf, log, nan
 import numpy as np
 from scipy import special
 
-from scheffe_cli import limits
-from scheffe_cli.arrays import floats
+from scheffe_cli.arrays import Floats, floats
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.bounded import Uniform
-from scheffe_cli.distributions.counts import DiscreteUniform
-from scheffe_cli.distributions.half_line import GeneralisedPareto
+from scheffe_cli.distributions.counts import DiscreteUniform, NegativeBinomial
+from scheffe_cli.distributions.half_line import GeneralisedPareto, Lognormal
 from scheffe_cli.distributions.model import Mixture, Model
+from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.distributions.sketch import Sketch
 from scheffe_cli.distributions.tabular import Categorical
 from scheffe_cli.fitting.coordinates import free_parameters
 from scheffe_cli.fitting.fitter import FitError, Fitter, counted, free_template
+from scheffe_cli.fitting.likelihood import Estimate, Likelihood
 from scheffe_cli.fitting.mixtures import Search
 from scheffe_cli.fitting.score import measured, shape_parameter_price, shape_price
 from scheffe_cli.fitting.solution import Fit
@@ -27,9 +28,9 @@ from scheffe_cli.fitting.tables import judge
 from scheffe_cli.learners.names import main_name
 
 _DENSITIES, _COUNTS = ("normal", "lognormal"), ("poisson", "negative-binomial")
-_FEW_COMPONENTS, _PATIENCE = 3, 2
+_FEW_COMPONENTS, _MOST_COMPONENTS, _PATIENCE = 3, 12, 2
 _TAIL_SHARES = (0.4, 0.25, 0.12, 0.05)
-_SHORTEST_TAIL = 15
+_SHORTEST_TAIL, _THRESHOLDS, _SPLICE_ITERATIONS = 15, 12, 12
 # A table is for few values, of which under this share of the draws are new.
 _MOST_LISTED, _MOST_UNSEEN = 100, 0.05
 # In log-likelihood for each draw.
@@ -42,10 +43,10 @@ def other_shapes(fitter: Fitter, singles: Mapping[str, Fit], best: Fit | None) -
     Values may be few and yet lie as a smooth curve would have them, so a table can refute it too.
     """
     shapes = list(_table(fitter))
-    if best is None or fitter.is_refuted(best):
+    if best is None or fitter.misfit(best).refutes:
         shapes += _mixtures(fitter, singles, max((fit.score for fit in shapes), default=-inf))
         with suppress(FitError):
-            shapes += _spliced(fitter, singles)
+            shapes += _spliced(fitter)
     else:
         shapes = [fit for fit in shapes if fit.score > best.score + _CLEAR_LEAD * fitter.bins.n]
     return {main_name(fit.model): fit for fit in shapes}
@@ -54,9 +55,9 @@ def other_shapes(fitter: Fitter, singles: Mapping[str, Fit], best: Fit | None) -
 def _mixtures(fitter: Fitter, singles: Mapping[str, Fit], to_beat: float) -> Iterator[Fit]:
     """Each family gets a few components, and the most promising gets as many as it repays."""
     n, searches = fitter.bins.n, []
-    counts = [name for name in _COUNTS if name in singles and not measured(fitter.bulk.median)]
-    names = [name for name in _DENSITIES if name in singles]
-    for name in names + sorted(counts, key=lambda name: singles[name].score)[-1:]:
+    for name in _DENSITIES + _COUNTS * (not measured(fitter.bulk.median)):
+        if name not in singles:
+            continue
         template = free_template(singles[name].model.family)
         with suppress(FitError):
             likelihood, one = fitter.solve(template)
@@ -65,11 +66,12 @@ def _mixtures(fitter: Fitter, singles: Mapping[str, Fit], to_beat: float) -> Ite
             searches.append(Search(likelihood, {1: one}, price))
     most = int(np.count_nonzero(fitter.bins.counts * fitter.outliers.ordinary)) // 3
     for search in searches:
-        search.grow(2, min(most, _FEW_COMPONENTS), _PATIENCE)
+        search.grow(2, min(most, _FEW_COMPONENTS, _most_components(search)), _PATIENCE)
     # No smooth fit scores much above 0, so a table that does is out of reach.
     if searches and to_beat < 0:
-        search = max(searches, key=lambda search: search.score(search.leader))
-        search.grow(2, min(most, limits.LEARNED_COMPONENTS), _PATIENCE)
+        growing = [search for search in searches if _most_components(search) > 2] or searches
+        search = max(growing, key=lambda search: search.score(search.leader))
+        search.grow(2, min(most, _most_components(search)), _PATIENCE)
         search.shrink(search.leader)
     for search in searches:
         if k := max(search.best.keys() - {1}, key=search.score, default=0):
@@ -79,16 +81,35 @@ def _mixtures(fitter: Fitter, singles: Mapping[str, Fit], to_beat: float) -> Ite
                 yield fitter.finish(search.likelihood, search.best[k], price, range(k))
 
 
-def _spliced(fitter: Fitter, singles: Mapping[str, Fit]) -> Iterator[Fit]:
-    """A body up to the best of a few thresholds, and a generalised Pareto tail beyond."""
+def _most_components(search: Search) -> int:
+    """A negative binomial's CDF is slow, and more Poissons do the same work."""
+    return 2 if search.likelihood.template.family is NegativeBinomial else _MOST_COMPONENTS
+
+
+def _spliced(fitter: Fitter) -> Iterator[Fit]:
+    """A body up to a threshold, and a generalised Pareto tail beyond. The threshold is the best of
+    a few edges of bins, and then of those around it."""
     bins, data = fitter.bins, fitter.bulk
-    shares = [share for share in _TAIL_SHARES if share * bins.n >= _SHORTEST_TAIL]
-    thresholds = bins.edges[bins.edges.searchsorted([data.quantile(1 - s) for s in shares])]
-    thresholds = np.unique(thresholds[thresholds < data.quantile(0.98)])
-    if not len(thresholds) or data.skew <= 0:
+    levels = [1 - share for share in _TAIL_SHARES if share * bins.n >= _SHORTEST_TAIL]
+    places = np.unique(bins.edges.searchsorted([data.quantile(level) for level in levels]))
+    places = places[bins.edges[places] < data.quantile(0.98)]
+    if not len(places) or data.skew <= 0:
         return
-    family = singles["lognormal" if data.quantile(0) > 0 else "normal"].model.family
-    starts = []
+    _, estimate = _best_splice(fitter, bins.edges[places])
+    best = bins.edges[places].searchsorted(estimate.parts.components[1].values["shift"][0])
+    low, high = places[np.clip([best - 1, best + 1], 0, len(places) - 1)]
+    nearby = np.union1d(np.linspace(low, high, _THRESHOLDS).astype(np.int64), places[best])
+    likelihood, estimate = _best_splice(fitter, bins.edges[nearby])
+    # With a negative shape the tail would have a hard end.
+    if estimate.parts.components[1].values["xi"][0] >= 0:
+        price = shape_price(free_parameters(likelihood.template) + 2, bins.n)
+        fit = fitter.finish(likelihood, estimate, price)
+        yield replace(fit, parameters=fit.parameters + 1)
+
+
+def _best_splice(fitter: Fitter, thresholds: Floats) -> tuple[Likelihood, Estimate]:
+    data, starts = fitter.bulk, []
+    family = Lognormal if data.quantile(0) > 0 else Normal
     for threshold in thresholds:
         body = free_template(family).with_values(truncate=floats(-inf, threshold)[None])
         tail = free_template(GeneralisedPareto).with_values(shift=floats(threshold))
@@ -97,11 +118,7 @@ def _spliced(fitter: Fitter, singles: Mapping[str, Fit]) -> Iterator[Fit]:
         share = len(beyond) / len(data.values)
         starts.append(Model.single(Mixture, *parts, weights=[1 - share, share]))
     template = Model.single(Mixture, body, tail, weights=[nan, nan])
-    price = shape_price(free_parameters(template) + 2, bins.n)
-    fit = fitter.finish(*fitter.solve(template, Model.joined(starts)), price)
-    # With a negative shape the tail would have a hard end.
-    if fit.model.components[1].values["xi"][0] >= 0:
-        yield replace(fit, parameters=fit.parameters + 1)
+    return fitter.solve(template, Model.joined(starts), _SPLICE_ITERATIONS)
 
 
 def _table(fitter: Fitter) -> Iterator[Fit]:
