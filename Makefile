@@ -28,6 +28,7 @@ bench: .venv/dev
 generated: .venv/installed
 	$(BIN)/python -m scheffe_cli.io.spec.schema > docs/spec.schema.json
 	$(BIN)/scheffe sample --spec configs/latency.yaml -n 5000 | $(BIN)/scheffe fit --plot docs/fit.png
+	$(BIN)/python tests/examples.py
 
 lock: .venv/installed
 	$(PIP) uv

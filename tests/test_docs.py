@@ -1,14 +1,11 @@
 """The manual's commands run, and print what it says they do."""
 
-import os
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 import yaml
+from examples import PAGES, ROOT, shell, with_real_output
 from typer.main import get_command
 
 from scheffe_cli import limits
@@ -16,27 +13,11 @@ from scheffe_cli.cli.main import app
 from scheffe_cli.distributions.registry import NAMED_FAMILIES
 from scheffe_cli.io.spec import load_spec
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
 
 
 def blocks(text, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-
-
-def shell(command, folder):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        ["bash", "-o", "pipefail", "-c", command],
-        cwd=folder,
-        env=os.environ | {"PATH": path},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert done.returncode == 0, f"{command}\n{done.stderr}"
-    return done.stdout + done.stderr
 
 
 @pytest.fixture
@@ -48,11 +29,8 @@ def folder(tmp_path):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if "```console" in p.read_text()], ids=lambda p: p.name
 )
-def test_every_command_shown_runs_and_prints_what_is_shown(page, folder):
-    for step in "".join(blocks(page.read_text(), "console")).removeprefix("$ ").split("\n$ "):
-        command, _, shown = step.partition("\n")
-        printed = shell(command, folder)
-        assert not shown.strip() or printed.strip() == shown.strip()
+def test_every_command_shown_runs_and_prints_what_is_shown(page):
+    assert with_real_output(page) == page.read_text()
 
 
 def test_the_command_in_each_example_spec_runs(folder):

@@ -76,7 +76,8 @@ class Miss:
         mean = self.expected_count
         expected = f"{mean:,.0f}" if mean >= 9.5 else f"{mean:.2g}" if mean >= 0.001 else "none"
         verb = "was" if expected == "1" else "were"
-        return f"{counted(count, 'value') if count else 'none'} {place}, where {expected} {verb} expected"
+        seen = counted(count, "value") if count else "none"
+        return f"{seen} {place}, where {expected} {verb} expected"
 
     def _place(self, digits: int) -> str:
         if self.label is not None:

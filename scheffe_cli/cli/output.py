@@ -12,7 +12,9 @@ from scheffe_cli.words import Line, plain
 
 def say(text: str) -> None:
     with writing():
-        print(text, flush=True)
+        # In one piece, so that `head` has it all before it closes the pipe.
+        sys.stdout.write(text + "\n")
+        sys.stdout.flush()
 
 
 @contextmanager

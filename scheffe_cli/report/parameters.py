@@ -41,7 +41,7 @@ def terms(entry: Mapping[str, Any], digits: int) -> list[str]:
     given = ", ".join(
         f"{key}={_value(value, digits_for(key, entry, digits))}" for key, value in own.items()
     )
-    left = 1 - sum(extra["weight"] for extra in extras)
+    left: float = 1 - sum(extra["weight"] for extra in extras)
     if "components" not in entry:
         main = [(left, f"{entry['family']}({given})")]
     else:

@@ -199,7 +199,10 @@ def test_parquet_types_give_units_and_precision(tmp_path):
     columns = {u: pa.array([90 * k, None, k], pa.duration(u)) for u, k in per_second.items()}
     floats = {name: np.array([0.1, 0.7, 1.9], name) for name in ("float16", "float32")}
     others = {"a": [{"b": 5}] * 3, "long": [2**60 + 1, 2**60 + 2, 2**60 + 3]}
-    others |= {"c": pa.array([*"aab"]).dictionary_encode(), "v": pa.array([*"aab"], pa.string_view())}
+    others |= {
+        "c": pa.array([*"aab"]).dictionary_encode(),
+        "v": pa.array([*"aab"], pa.string_view()),
+    }
     pq.write_table(pa.table(columns | floats | others), path := tmp_path / "t")
     for unit in per_second:
         sample = one(path, column=unit)
