@@ -99,10 +99,11 @@ def _delimiter(lines: list[str], options: TableOptions) -> str:
     # Marks inside quotes split nothing.
     rows = [row[:_LINE_LOOKED_AT] for row in _QUOTED.sub("x", "".join(lines[:20])).splitlines()]
     rows = [row.replace("'", "") for row in rows if row.strip()]
-    for count in (5, 1):
+    present = [mark for mark in marks if mark in "".join(rows[:5])]
+    for count in (5, 1) if present else ():
         with suppress(csv.Error):
             return sniffer.sniff("\n".join(rows[:count]), marks).delimiter
-    return next((mark for mark in marks if mark in "".join(rows[:5])), "," if "," in marks else ";")
+    return present[0] if present else "," if "," in marks else ";"
 
 
 def _first_row(lines: list[str], request: Request) -> tuple[int, str]:
@@ -128,10 +129,12 @@ def _below_titles(lines: list[str], top: int, options: TableOptions) -> tuple[in
         header, *below = _rows(lines[start:], delimiter, 20)
         if not below or any(len(row) != len(header) for row in below):
             continue
+        if any(map(is_number, header)):
+            return None
         filled = [sum(map(bool, row)) for row in (header, *below)]
         # An index may lack a name.
         is_full = filled[0] + (not header[0]) >= max(filled)
-        if is_full and not any(map(is_number, header)) and heads_numbers(header, below):
+        if is_full and heads_numbers(header, below):
             titles = _rows(lines[top:start], delimiter, _UNNAMED_TITLE_LINES)
             if len(header) > 1:
                 is_fuller = all(sum(map(bool, row)) < filled[0] for row in titles)
