@@ -52,7 +52,7 @@ def log_fisher_tail(tables: Tables) -> Floats:
 
 
 def _stirling(counts: Floats, shift: int) -> Floats:
-    """The sum of log k! - (k log k - k): from above at shift 0, from below at 1 (Robbins)."""
+    """Σ log k! - (k log k - k): from above at shift 0, from below at 1 (Robbins 1955)."""
     terms = np.log(2 * np.pi * counts) / 2 + 1 / (12 * counts + shift)
     return np.asarray(np.where(counts > 0, terms, 0).sum(0))
 
@@ -122,7 +122,8 @@ def distance_lower(
 ) -> tuple[float, int | None]:
     """A lower bound on TV(p, q), and the set that shows it; or 0 and None.
 
-    It fails with at most the sum of the levels plus the chance. n and m count all the rows.
+    It fails with at most the sum of the levels plus the chance. n and m count all the rows. The
+    split into shared and unshared rows is that of Michel, Näf and Meinshausen (2020).
     """
     a, b, c, d = tables
     lead, variance = a * d - b * c, (a + b) * (c + d) * (a + c) * (b + d)

@@ -13,8 +13,8 @@ from scheffe_cli.comparison.result import Bounds, Distance, LabelShare
 from scheffe_cli.data.precision import DOUBLES
 from scheffe_cli.words import number
 
-# The weight of the missing rows, beside 1 for all the ranges.
-_MISSING = 0.15
+# The missing rows, if enough to show anything, take this part of the share for listed ranges.
+_MISSING = 0.125
 # Unions are made of about this many stretches. Each one more raises the bar for all of them.
 _STRETCHES = 32
 # Past this many distinct values, the work for an upper bound on the distance is rarely repaid.
@@ -24,17 +24,16 @@ _MOST_CODES = 11
 
 
 def number_distance(evidence: Evidence, pooled: Pooled, *, rounded_alike: bool) -> Distance:
-    grid, starts, ends, weights = _listed_ranges(pooled)
+    grid, starts, ends, weights = _listed_ranges(evidence, pooled)
     tables = _both_ways(evidence, grid, starts, ends)
     sides, delta = (evidence.before, evidence.after), evidence.delta
     missing = evidence.tables(*(floats(side.missing, side.n) for side in sides))
-    levels = log_levels_by_weight(
-        Tables(*map(np.append, tables, missing)),
-        np.r_[weights, weights, _MISSING, _MISSING],
-        NUMBERS["listed ranges"] * delta,
+    chance = NUMBERS["listed ranges"] * delta
+    levels = log_levels_by_weight(missing, np.ones(2), _MISSING * chance)
+    by_missing, chance = evidence.lower(missing, levels)[0], chance - np.exp(levels).sum()
+    by_range, place = evidence.lower(
+        tables, log_levels_by_weight(tables, np.tile(weights, 2), chance)
     )
-    by_missing = evidence.lower(missing, levels[-2:])[0]
-    by_range, place = evidence.lower(tables, levels[:-2])
 
     gaps = grid.before.least / pooled.before.n - grid.after.least / pooled.after.n
     widest = np.sort([gaps.argmin(), gaps.argmax()])
@@ -56,9 +55,10 @@ def number_distance(evidence: Evidence, pooled: Pooled, *, rounded_alike: bool) 
     return Distance(bounds, misses, shares)
 
 
-def _listed_ranges(pooled: Pooled) -> tuple[Grid, Ints, Ints, Floats]:
+def _listed_ranges(evidence: Evidence, pooled: Pooled) -> tuple[Grid, Ints, Ints, Floats]:
     """Each range's two places among the cuts, and its weight. Ties merge ranges and weights."""
-    ranges = rank_ranges(pooled.n, min(pooled.before.n, pooled.after.n))
+    rows = evidence.before.rows, evidence.after.rows
+    ranges = rank_ranges(pooled.n, min(rows) / sum(rows))
     grid = pooled.grid(ranges.ranks)
     size, starts, ends = len(grid.cuts), grid.starts[ranges.first], grid.ends[ranges.last]
     # An upper tail is tested as the rest of the line, and so is a cut with no rows before the next.
@@ -66,7 +66,7 @@ def _listed_ranges(pooled: Pooled) -> tuple[Grid, Ints, Ints, Floats]:
     below_cut = grid.before.least + grid.before.most + grid.after.least + grid.after.most
     first_alike = below_cut.searchsorted(below_cut)
     keys, places = np.unique(first_alike[starts] * size + first_alike[ends], return_inverse=True)
-    weights = np.bincount(places, ranges.weights) / ranges.weights.sum()
+    weights = np.bincount(places, ranges.weights).astype(np.float64)
     return grid, keys // size, keys % size, weights
 
 

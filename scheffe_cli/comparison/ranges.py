@@ -1,4 +1,4 @@
-"""Which ranges of pooled ranks are tested, and with what weight. They depend on the count alone.
+"""Which ranges of pooled ranks are tested, and with what weight. They depend on sizes alone.
 
 One sample's rank pairs serve worse: there a lone value can be evidence, and here it takes a dozen.
 """
@@ -32,12 +32,12 @@ class RankRanges(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def rank_ranges(total: int, smaller: int) -> RankRanges:
+def rank_ranges(total: int, smaller: float) -> RankRanges:
     """Equal weights for a shift, one tail, the spread and a window; less for a repeated value.
 
-    `smaller` is the size of the smaller sample.
+    `smaller` is the smaller sample's share of the rows.
     """
-    least = max(_LEAST_TAIL / np.log2(total / smaller), 1)
+    least = max(_LEAST_TAIL / -np.log2(smaller), 1)
     spacing = -(-total // _GRID)
     eighths = total * np.arange(1, 8) / 8
     tails = _falling(total / 16, least, 2**0.5)
