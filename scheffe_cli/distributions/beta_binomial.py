@@ -69,7 +69,7 @@ class BetaBinomial(WholeFamily):
 
     @classmethod
     def guess(cls, data: Sketch) -> Guess:
-        n = max(round(data.quantile(1)), 2)
+        n = max(round(data.quantile(1)) + 1, 2)
         chance = float(np.clip(data.mean / n, 0.01, 0.99))
         correlation = (data.sd**2 / (n * chance * (1 - chance)) - 1) / (n - 1)
         total = 1 / float(np.clip(correlation, 0.1 / n, 0.9)) - 1

@@ -24,6 +24,8 @@ from scheffe_cli.errors import InputError, suggestion
 
 MOST_TABULATED = 10_000
 _SLACK = 1e-6
+# A start leaves this share of the interquartile range between the data and an end.
+_MARGIN = 0.01
 _NEAR_LOCATION = np.outer([-1, 1], np.geomspace(1e-7, 3, 24)).reshape(-1, 1)
 _TRIED_SHAPES = floats(0.1, 0.3, 0.6, 1, 2, 3, 6, 12, 30, -1, -3)
 _WHOLE_LOCATION = Domain(
@@ -170,8 +172,23 @@ class _ScipyFamily(Family):
             trials["scale"] = (target[6] - target[2]) / (quantiles[6] - quantiles[2])
             trials["loc"] = target[4] - trials["scale"] * quantiles[4]
             errors = np.abs(trials["loc"] + trials["scale"] * quantiles - target).sum(axis=0)
+            trials |= _spanning(cls(trials), data)
         best = np.nan_to_num(errors, nan=np.inf).argmin()
         return {key: float(value[best % len(value)]) for key, value in trials.items()}
+
+
+def _spanning(members: _ScipyFamily, data: Sketch) -> dict[str, Floats]:
+    """A loc and a scale that move each finite end of the support just past the data."""
+    low, high = members.support()
+    down = np.maximum(low - data.quantile(0) + data.iqr * _MARGIN, 0)
+    up = np.maximum(data.quantile(1) + data.iqr * _MARGIN - high, 0)
+    stretch = 1 + (down + up) / (high - low)
+    anchor = np.where(np.isfinite(low), low, np.where(np.isfinite(high), high, 0))
+    moved = np.where(np.isfinite(low), -down, up)
+    return {
+        "loc": anchor + moved + (members.loc - anchor) * stretch,
+        "scale": members.scale * stretch,
+    }
 
 
 @cache

@@ -99,6 +99,13 @@ def test_a_scipy_family_can_be_fitted(r):
     assert (found["a"], found["loc"], found["scale"]) == approx((4, 15, 10), rel=0.08)
 
 
+@pytest.mark.parametrize("name", ["gamma", "beta", "weibull_max"])
+def test_a_fit_starts_with_a_support_that_spans_the_data(r, name):
+    x = r.gamma(0.3, 1, 20)
+    winner = fit(x, families=[f"scipy.{name}"], extras=False).winner
+    assert 0.3 < winner.cdf(np.median(x)) < 0.7
+
+
 def test_a_winner_can_be_sent_to_another_process():
     ours = candidate([entry("scipy.skewnorm", a=4)])
     assert ours.cdf(1) == pickle.loads(pickle.dumps(ours)).cdf(1)
