@@ -1,6 +1,7 @@
 """How often the bounds find a sampler's fault, beside the classical tests on the same draws."""
 
 import re
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -197,20 +198,34 @@ def autoregression(random, n, correlation):
     return signal.lfilter([1], [1, -correlation], shocks)
 
 
+def metropolis(random, n, step):
+    """A random-walk Metropolis chain for the standard normal, which repeats what it keeps."""
+    chain, here = [], random.normal()
+    for jump, patience in zip(random.normal(0, step, n), random.exponential(size=n), strict=True):
+        here += jump * ((here + jump) ** 2 - here**2 < 2 * patience)
+        chain.append(here)
+    return np.array(chain)
+
+
 def _dependence(runs, random):
-    rows, worst = [], 0
-    for n in (500, 5000):
-        for correlation in (0.5, 0.9, 0.97, 0.99):
-            outcomes = []
-            for _ in range(2 * runs):
-                result = tournament(x := autoregression(random, n, correlation), NORMAL[1])
-                tests = classical_tests(x, NORMAL[0], random)
-                outcomes.append((result.effective_n, result.bounds.tv_lower > 0, *tests))
-            alarms = np.mean(outcomes, axis=0)[1:]
-            worth, worst = np.median(outcomes, axis=0)[0], max(worst, alarms[0])
-            rows.append([correlation, f"{n:,}", f"{worth:,.0f}", *(f"{a:.3f}" for a in alarms)])
-    header = ["False alarms at lag-one correlation", "n", "Effective n", "scheffe", *_CLASSICAL]
-    return markdown(header, rows), [_goal("False alarms on dependent rows", worst, most=2 * DELTA)]
+    series = [
+        (f"Lag-one correlation {correlation}", n, partial(autoregression, correlation=correlation))
+        for n in (100, 500, 5000)
+        for correlation in (0.5, 0.9, 0.97, 0.99)
+    ] + [("Metropolis", 5000, partial(metropolis, step=2.4))]
+    rows, alarms = [], []
+    for name, n, draw in series:
+        outcomes = []
+        for _ in range(2 * runs):
+            result = tournament(x := draw(random, n), NORMAL[1])
+            tests = classical_tests(x, NORMAL[0], random)
+            outcomes.append((result.effective_n, result.bounds.tv_lower > 0, *tests))
+        shares, worth = np.mean(outcomes, axis=0)[1:], np.median(outcomes, axis=0)[0]
+        alarms.append(shares[0])
+        rows.append([name, f"{n:,}", f"{worth:,.0f}", *(f"{share:.3f}" for share in shares)])
+    header = ["False alarms", "n", "Effective n", "scheffe", *_CLASSICAL]
+    worst = _goal("False alarms on dependent rows, at worst", max(alarms), most=2 * DELTA)
+    return markdown(header, rows), [worst]
 
 
 def asked_for(result):

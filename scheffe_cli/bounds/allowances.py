@@ -60,6 +60,8 @@ class Allowances:
     """The most by which its share of any set differs from theirs."""
     all_fitted: bool = False
     """Whether no candidate was fixed before the data, which leaves more of δ for intervals."""
+    dependent: bool = False
+    """Whether n is only an estimate of what rows that depend on each other are worth."""
 
     def chance(self, event: str) -> float:
         return (_SHARES_IF_ALL_FITTED if self.all_fitted else SHARES)[event] * self.delta
@@ -72,6 +74,15 @@ class Allowances:
     def half_lines(self) -> float:
         allowance = half_line_allowance(self.n, self.chance("half-lines"))
         return allowance + min(self.rank_error, self.share_error) + CDF_ERROR
+
+    @property
+    def excess_error(self) -> float:
+        """What comes off each excess of draws at a value or between two ranks.
+
+        A dependent series may stay in one place by chance. If its stays are geometric, the longest
+        is worth about ln(n / δ) draws.
+        """
+        return CDF_ERROR + self.dependent * (log(self.n) - log(self.delta)) / self.n
 
     def intervals(self, pieces: Floats) -> Floats:
         """ε_K: for every union of K intervals, and every K at once."""

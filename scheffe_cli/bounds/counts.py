@@ -49,8 +49,9 @@ def on_single_values(cells: CellShares, allowances: Allowances) -> Evidence:
     shares, kind = np.unique(cells.observed, return_inverse=True)
     counts = np.round(shares * allowances.n, 3)
     least, most = value_limits(counts, allowances.n, allowances.chance("single values"))
+    least, most = least - allowances.excess_error, most + CDF_ERROR
     excess, lack = (
-        cells.evidence(terms.argmax(axis=1), np.maximum(terms - CDF_ERROR, 0).sum(axis=1))
+        cells.evidence(terms.argmax(axis=1), np.maximum(terms, 0).sum(axis=1))
         for terms in (least[kind] - cells.expected, cells.expected - most[kind])
     )
     return excess.or_stronger(lack)

@@ -96,12 +96,13 @@ def on_rank_pairs(
 
     def summed(cuts: tuple[Ints, Ints], sign: int, limits: Floats) -> Evidence:
         masses = found.expected.take(cuts[1], axis=1) - found.expected.take(cuts[0], axis=1)
-        terms = sign * (limits - masses) - CDF_ERROR
+        terms = sign * (limits - masses)
         best = terms.argmax(axis=1)
         totals = np.array([_disjoint_sum(row, pairs.first, pairs.last) for row in terms])
         return Evidence.between(found, *_worse_tail(found, cuts[0][best], cuts[1][best]), totals)
 
-    return summed(closed, +1, lower_limits).or_stronger(summed(opened, -1, upper_limits))
+    excess = summed(closed, +1, lower_limits - allowances.excess_error)
+    return excess.or_stronger(summed(opened, -1, upper_limits + CDF_ERROR))
 
 
 def _disjoint_sum(terms: Floats, first: Ints, last: Ints) -> float:

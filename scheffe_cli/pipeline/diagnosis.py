@@ -24,9 +24,9 @@ def diagnose(selection: Selection, proofs: Proofs) -> tuple[Judgement | None, Mi
         return None, None
     sample, allowances = selection.tournament.sample, selection.allowances
     evidence, judgement = proofs.evidence, Judgement("good", 0.0)
-    if allowances.n < sample.n and not selection.candidate_set.is_given(selection.leader):
+    if allowances.dependent and not selection.candidate_set.is_given(selection.leader):
         # Whether a fit describes these very rows has nothing to do with their order.
-        allowances = replace(allowances, n=sample.n)
+        allowances = replace(allowances, n=sample.n, dependent=False)
         evidence = against_leader(selection, allowances)
         judgement = replace(judgement, basis="rows as independent")
     if uneven_censoring(sample):

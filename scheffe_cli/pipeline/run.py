@@ -76,8 +76,8 @@ def with_final_allowances(selection: Selection, plan: Plan, settings: Settings) 
     tournament, candidate_set = selection.tournament, selection.candidate_set
     given = any(map(candidate_set.is_given, range(tournament.hypotheses.size)))
     allowances = replace(selection.allowances, all_fitted=not given)
-    if not settings.independent:
-        allowances = replace(allowances, n=effective_n(tournament.sample))
+    if not settings.independent and (worth := effective_n(tournament.sample)) < allowances.n:
+        allowances = replace(allowances, n=worth, dependent=True)
     if censoring := uneven_censoring(tournament.sample):
         rank_error, share_error = estimate_errors(tournament.sample, censoring)
         allowances = replace(allowances, rank_error=rank_error, share_error=share_error)

@@ -5,7 +5,7 @@ import pytest
 from oracle import entry, named, normal
 from pytest import approx  # noqa: PT013
 
-from benchmarks.power import autoregression
+from benchmarks.power import autoregression, metropolis
 from scheffe_cli import fit, learn_gaussian, tournament
 from scheffe_cli.data.dependence import correlation_time, effective_n
 from scheffe_cli.io.memory import sample_from
@@ -41,6 +41,8 @@ def test_dependence_that_neighbours_do_not_show(r):
     assert worth(r.normal(size=10**6) + (np.arange(10**6) > 600_000)) < 1000
     bursts = r.normal(size=20_000) * np.exp(autoregression(r, 20_000, 0.99))
     assert worth(bursts) < 5000
+    # Each row is on the other side of 0 from the last, but about as far out.
+    assert worth(autoregression(r, 5000, -0.9)) < 2500
 
 
 def test_sorted_columns_and_counts_have_no_order(r):
@@ -63,6 +65,13 @@ def test_dependent_rows_raise_few_false_alarms_unless_called_independent(r, corr
         return sum(tournament(x, [normal()], **options).bounds.tv_lower > 0 for x in series)
 
     assert alarms() <= 4 < alarms(independent=True)
+
+
+@pytest.mark.parametrize("step", [2.4, 30])
+def test_a_chain_that_repeats_its_values_is_not_ruled_out_for_that(r, step):
+    chains = [metropolis(r, 3000, step) for _ in range(20)]
+    assert sum(tournament(x, [normal()]).bounds.tv_lower > 0 for x in chains) <= 2
+    assert tournament(chains[0] + 2, [normal()]).bounds.tv_lower > 0
 
 
 def test_order_widens_every_bound_and_gate_but_sways_no_pick(r):
