@@ -91,7 +91,7 @@ class Bins:
 
 
 def bin_sample(sample: Sample, size: int, spikes: Ints) -> Bins:
-    """About `size` bins of equal count, finer in the tails, and split at ties and wide gaps.
+    """About `size` bins of equal count, finer in the tails, and split at wide gaps.
 
     `spikes` are the indices of the values whose cells must be bins.
     """
@@ -145,11 +145,7 @@ def _boundaries(sample: Sample, size: int, flanks: Floats) -> Ints:
     if last <= 1.5 * size:
         return np.arange(last)
     hit = sample.position(_levels(sample.n, size))
-    drawn = sample.cumulative[hit + 1] - sample.cumulative[hit]
-    tied = hit[drawn > max(1, sample.n / size / 4)]
-    after = np.unique(
-        np.clip(np.r_[hit, tied - 1, sample.values.searchsorted(flanks) - 1], 0, last - 1)
-    )
+    after = np.unique(np.r_[hit, sample.values.searchsorted(flanks) - 1].clip(0, last - 1))
     return np.union1d(after, _wide_gaps(sample.values, np.r_[0, after + 1], np.r_[after, last]))
 
 

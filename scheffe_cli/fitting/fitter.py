@@ -10,6 +10,8 @@ import numpy as np
 from scipy import special
 
 from scheffe_cli.arrays import Bools, Floats
+from scheffe_cli.data.heaping import heaping_step
+from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.domains import COUNT
 from scheffe_cli.distributions.family import Family
@@ -60,13 +62,18 @@ class Fitter:
     extras: bool
 
     @classmethod
-    def of(cls, sample: Sample, *, extras: bool, size: int = 80) -> "Fitter":
+    def of(cls, sample: Sample, *, extras: bool, size: int = 80, heaps: bool = False) -> "Fitter":
+        """Heaps on round numbers are a kind of rounding, and are spikes only with `heaps`."""
         if not (largest := max(-sample.values[0], sample.values[-1])) < _LARGEST:
             raise InputError(
                 f"a value of size {largest:.3g} is too large for a fit, whose limit is "
                 f"{_LARGEST:g}. Rescale the column; if it marks a missing value, empty the cell."
             )
-        bins = bin_sample(sample, size, find_spikes(sample))
+        spikes = find_spikes(sample)
+        if not heaps and len(spikes) > 1 and (step := heaping_step(sample)):
+            at_end = (spikes == 0) | (spikes == len(sample.values) - 1)
+            spikes = spikes[at_end | ~Lattice(step).holds(sample.values[spikes])]
+        bins = bin_sample(sample, size, spikes)
         if sample.censoring is not None or sample.labels is not None:
             return cls(sample, bins, Outliers.none(bins.spikes), extras)
         return cls(sample, bins, find_outliers(bins, whole=counted(sample)), extras)
@@ -183,8 +190,8 @@ class Fitter:
         share, outlying = self.outliers.weights(bins.rows[None]).sum(), self.outliers.outlying
         if dropped := sorted({*range(estimate.k)} - {*solution.components}):
             expected = likelihood.expected(estimate)[0]
-            share += estimate.shares[0, dropped].sum()
-            outlying = outlying | (2 * expected[dropped].sum(axis=0) > expected.sum(axis=0))
+            theirs = np.nan_to_num(expected[dropped].sum(axis=0) / expected.sum(axis=0))
+            share, outlying = share + theirs @ likelihood.bulk / bins.n, outlying | (theirs > 0.5)
         spikes: Bools = estimate.spikes[0]
         if self.extras:
             low, high = bins.first[likelihood.bulk > 0][0], bins.last[likelihood.bulk > 0][-1]

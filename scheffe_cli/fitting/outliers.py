@@ -28,6 +28,8 @@ _NESTING, _FEWEST, _MOST, _SHORTEST_TAIL = 3, 1 / 12, 0.4, 40
 _FAR = 0.02
 # What each outlier must gain, so that a slight misfit of the curve is not enough at any n.
 _DRAW_PRICE = 0.2
+# What they must gain together. A smooth tail of some hundreds reaches it once in a hundred times.
+_CUT_PRICE = 4.2
 # About what a bin gains by chance when it is fitted by its own count.
 _BIN_PRICE = 0.5
 _SHAPES = floats(1e-6, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 15, 40)[:, None, None]
@@ -121,7 +123,7 @@ def _far_bins(edges: Floats, counts: Floats, own_fit: Floats) -> int:
         out, curve = tail[1:], smooth.argmax(axis=0)
         kept = tail[0] - out
         value = smooth.max(axis=0) + special.xlogy(kept, kept) + alone[start + 1 :]
-        value -= _DRAW_PRICE * out + group_price(total) * (out > 0)
+        value -= _DRAW_PRICE * out + _CUT_PRICE * (out > 0)
         middle = (-tail).searchsorted(-out / 2, "right").clip(max=len(out)) - 1
         far = kept * np.exp(-hazard[curve, middle]) < _FAR * out
         # One bin says nothing of how fast a tail falls.

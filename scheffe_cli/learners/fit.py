@@ -42,7 +42,7 @@ def fit_families(
 ) -> CandidateSet:
     """The named families; or all that suit the data, and if those are refuted, other shapes."""
     families = _suitable(sample) if names is None else _named(sample, names)
-    fitter = Fitter.of(sample, extras=extras)
+    fitter = Fitter.of(sample, extras=extras, heaps=extras and names is None)
     fits: dict[str, Fit] = {}
     failed: dict[str, str] = {}
     for done, family in enumerate(families):

@@ -9,6 +9,7 @@ from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.fitting.score import parameter_price
+from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.learners.mixture import (
     learner_fitter,
@@ -33,13 +34,13 @@ def learn_gaussian(sample: Sample, *, extras: bool = False) -> CandidateSet:
         "mean and sd": (median + mean, float(np.sqrt(shares @ (centred - mean) ** 2))),
         "median and IQR": (median, (high - low) / _NORMAL_IQR),
     }
-    plain = fitter.without_outliers(spikes=False)
+    lenient = replace(fitter, extras=False)
     for name, (centre, spread) in rivals.items():
         if 0 < spread < np.inf and sample.censoring is None:
-            rival = plain.judge(Model.single(Normal, mean=centre, sd=spread))
+            rival = lenient.judge(Model.single(Normal, mean=centre, sd=spread))
             # They are there to be compared with, so they rank below the robust fit.
             score = min(rival.score - 3 * parameter_price(sample.n), robust.score)
-            fits[name] = replace(rival, score=score - 1, parameters=2)
+            fits[name] = Fit(rival.model, score - 1, 2)
     found = list(fits.values())
     return CandidateSet.of_fits(
         fits, lambda index: normal_witness(found[index], 1, "a normal distribution")

@@ -1,12 +1,16 @@
 """A plain mixture of one family, which outliers do not disturb."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import sqrt
 
 import numpy as np
 
 from scheffe_cli import limits
 from scheffe_cli.arrays import floats
+from scheffe_cli.data.heaping import heaping_step
+from scheffe_cli.data.lattice import Lattice
+from scheffe_cli.data.prepare import on_cells
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.model import Mixture
@@ -75,8 +79,12 @@ def require_distinct(sample: Sample, least: int, what: str) -> None:
 
 
 def learner_fitter(sample: Sample, *, extras: bool) -> Fitter:
+    """Heaped values are rounded to their heaps, so that no component describes a single heap."""
     size = int(np.clip(2 * sqrt(sample.n), _FEWEST_BINS, _MOST_BINS))
-    return Fitter.of(sample, extras=extras, size=size)
+    if sample.censoring is not None or not (step := heaping_step(sample)):
+        return Fitter.of(sample, extras=extras, size=size)
+    fitter = Fitter.of(on_cells(sample, Lattice(step, stated=True)), extras=extras, size=size)
+    return replace(fitter, outliers=replace(fitter.outliers, spikes=fitter.outliers.spikes & False))
 
 
 def robust_mixtures(fitter: Fitter, family: type[Family], k: int | None) -> list[Fit]:
@@ -97,7 +105,7 @@ def robust_mixtures(fitter: Fitter, family: type[Family], k: int | None) -> list
 def _mixtures(fitter: Fitter, family: type[Family], k: int | None) -> Iterator[Fit]:
     likelihood, one = fitter.solve(free_template(family))
     size, n = free_parameters(likelihood.template) + 1, fitter.bins.n
-    price = size * parameter_price(n)
+    price = size * parameter_price(n) * _copies(fitter)
     most = min(limits.LEARNED_COMPONENTS, int(np.count_nonzero(likelihood.bulk)) // (size - 1))
     least, most, patience = (1, most, _PATIENCE) if k is None else (k, k + _SPARE, 1)
     slighted = 0.0 if k else _in_far_groups(fitter)
@@ -110,6 +118,19 @@ def _mixtures(fitter: Fitter, family: type[Family], k: int | None) -> Iterator[F
         if count >= least and dropped <= _MOST_DROPPED:
             cost = search.cost(count) + DRAW_PRICE * (dropped + slighted) * n
             yield fitter.finish(likelihood, found, cost, heaviest[: k or count].tolist())
+
+
+def _copies(fitter: Fitter) -> float:
+    """How many draws carry the information of one, where values repeat more than their cells
+    explain, as in resampled data. It comes from the number of pairs that tie."""
+    sample, bins = fitter.sample, fitter.bins
+    if len(sample.values) == sample.n or sample.censoring is not None:
+        return 1.0
+    used, counts = np.flatnonzero(bins.counts), sample.counts.astype(np.float64)
+    pairs = np.add.reduceat(counts * (counts - 1), sample.values.searchsorted(bins.first[used]))
+    cells = np.diff(bins.edges)[used] / sample.cells.width(bins.first[used])
+    excess = (pairs - bins.counts[used] * (bins.counts[used] - 1) / cells) / bins.counts[used]
+    return max(1.0, 1 + float(np.median(excess)))
 
 
 def _in_far_groups(fitter: Fitter) -> float:

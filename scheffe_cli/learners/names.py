@@ -1,5 +1,8 @@
 """Distributions as a person would say them: "two lognormals, and 4% at exactly 0"."""
 
+import re
+from math import isfinite
+
 from scheffe_cli.arrays import floats
 from scheffe_cli.distributions.half_line import GeneralisedPareto
 from scheffe_cli.distributions.model import Model
@@ -7,6 +10,7 @@ from scheffe_cli.distributions.tabular import Categorical, Point
 from scheffe_cli.words import number, percent
 
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_PEOPLE = re.compile("poisson|weibull|pareto|gumbel|laplace|cauchy|burr|pearson|zipf|bernoulli")
 _MOST_SPELLED = 3
 
 
@@ -30,8 +34,12 @@ def spoken(model: Model) -> str:
         phrase += f" above {_value(model.components[1], 'shift')}"
     elif phrase == "mixture":
         phrase = "a mixture of " + _listed([spoken(part) for part in model.components])
+    phrase = _PEOPLE.sub(lambda match: match[0].title(), phrase.replace("pearson3", "pearson III"))
     if "shift" in model.values:
         phrase += f" starting at {_value(model, 'shift')}"
+    if "truncate" in model.values:
+        ends = zip(("from", "up to"), model.values["truncate"][0].tolist(), strict=True)
+        phrase += "".join(f" {word} {number(end)}" for word, end in ends if isfinite(end))
     points = [extra for extra in model.extras if extra.family is Point]
     clauses = [_group(extra) for extra in model.extras if extra.family is not Point]
     if len(points) <= _MOST_SPELLED:
@@ -45,7 +53,7 @@ def spoken(model: Model) -> str:
 def _group(extra: Model) -> str:
     share = percent(float(extra.values["weight"][0]))
     if extra.family is Point:
-        return f"{share} at exactly {_value(extra, 'value', 15)}"
+        return f"{share} at exactly {_value(extra, 'value', 7)}"
     if extra.family is Categorical:
         return f"{share} at {_counted(extra.values['values'].shape[1])} exact values"
     if extra.family.name.endswith("uniform"):

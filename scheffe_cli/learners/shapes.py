@@ -29,10 +29,10 @@ from scheffe_cli.learners.names import main_name
 
 _DENSITIES, _COUNTS = ("normal", "lognormal"), ("poisson", "negative-binomial")
 _FEW_COMPONENTS, _MOST_COMPONENTS, _PATIENCE = 3, 12, 2
-_TAIL_SHARES = (0.4, 0.25, 0.12, 0.05)
-_SHORTEST_TAIL, _THRESHOLDS, _SPLICE_ITERATIONS = 15, 12, 12
+_LOWEST_THRESHOLD, _SHORTEST_TAIL = 0.55, 15
+_THRESHOLDS, _SPLICE_ITERATIONS = 5, 12
 # A table is for few values, of which under this share of the draws are new.
-_MOST_LISTED, _MOST_UNSEEN = 100, 0.05
+_MOST_LISTED, _MOST_UNSEEN = 100, 0.1
 # In log-likelihood for each draw.
 _CLEAR_LEAD = 0.1
 
@@ -43,11 +43,11 @@ def other_shapes(fitter: Fitter, singles: Mapping[str, Fit], best: Fit | None) -
     Values may be few and yet lie as a smooth curve would have them, so a table can refute it too.
     """
     shapes = list(_table(fitter))
-    if best is None or fitter.misfit(best).refutes:
+    if best and fitter.misfit(best).refutes:
         shapes += _mixtures(fitter, singles, max((fit.score for fit in shapes), default=-inf))
         with suppress(FitError):
-            shapes += _spliced(fitter)
-    else:
+            shapes += _spliced(fitter, max(fit.score for fit in [*shapes, *singles.values()]))
+    elif best:
         shapes = [fit for fit in shapes if fit.score > best.score + _CLEAR_LEAD * fitter.bins.n]
     return {main_name(fit.model): fit for fit in shapes}
 
@@ -86,24 +86,24 @@ def _most_components(search: Search) -> int:
     return 2 if search.likelihood.template.family is NegativeBinomial else _MOST_COMPONENTS
 
 
-def _spliced(fitter: Fitter) -> Iterator[Fit]:
+def _spliced(fitter: Fitter, to_beat: float) -> Iterator[Fit]:
     """A body up to a threshold, and a generalised Pareto tail beyond. The threshold is the best of
-    a few edges of bins, and then of those around it."""
-    bins, data = fitter.bins, fitter.bulk
-    levels = [1 - share for share in _TAIL_SHARES if share * bins.n >= _SHORTEST_TAIL]
-    places = np.unique(bins.edges.searchsorted([data.quantile(level) for level in levels]))
-    places = places[bins.edges[places] < data.quantile(0.98)]
-    if not len(places) or data.skew <= 0:
+    a few quantiles, and then of closer ones around it, while it could still win."""
+    data, n = fitter.bulk, fitter.bins.n
+    if data.skew <= 0 or n < 4 * _SHORTEST_TAIL:
         return
-    _, estimate = _best_splice(fitter, bins.edges[places])
-    best = bins.edges[places].searchsorted(estimate.parts.components[1].values["shift"][0])
-    low, high = places[np.clip([best - 1, best + 1], 0, len(places) - 1)]
-    nearby = np.union1d(np.linspace(low, high, _THRESHOLDS).astype(np.int64), places[best])
-    likelihood, estimate = _best_splice(fitter, bins.edges[nearby])
+    levels = np.linspace(_LOWEST_THRESHOLD, min(1 - _SHORTEST_TAIL / n, 0.97), _THRESHOLDS)
+    while True:
+        thresholds = np.interp(levels, np.linspace(0, 1, len(data.values)), data.values)
+        likelihood, estimate = _best_splice(fitter, thresholds)
+        price = shape_price(free_parameters(likelihood.template) + 2, n)
+        fit, gap = fitter.finish(likelihood, estimate, price), levels[1] - levels[0]
+        if gap * n < _SHORTEST_TAIL or fit.score + gap * n / 2 < to_beat:
+            break
+        best = levels[np.abs(thresholds - fit.model.components[1].values["shift"]).argmin()]
+        levels = best + gap * np.linspace(-2, 2, _THRESHOLDS) / 3
     # With a negative shape the tail would have a hard end.
-    if estimate.parts.components[1].values["xi"][0] >= 0:
-        price = shape_price(free_parameters(likelihood.template) + 2, bins.n)
-        fit = fitter.finish(likelihood, estimate, price)
+    if fit.model.components[1].values["xi"][0] >= 0:
         yield replace(fit, parameters=fit.parameters + 1)
 
 
@@ -113,7 +113,7 @@ def _best_splice(fitter: Fitter, thresholds: Floats) -> tuple[Likelihood, Estima
     for threshold in thresholds:
         body = free_template(family).with_values(truncate=floats(-inf, threshold)[None])
         tail = free_template(GeneralisedPareto).with_values(shift=floats(threshold))
-        beyond = data.values[data.values > threshold]
+        beyond = data.values[min(data.values.searchsorted(threshold), len(data.values) - 2) :]
         parts = guessed(body, data), guessed(tail, Sketch(beyond))
         share = len(beyond) / len(data.values)
         starts.append(Model.single(Mixture, *parts, weights=[1 - share, share]))

@@ -7,15 +7,12 @@ import numpy as np
 from scheffe_cli.arrays import floats
 from scheffe_cli.bounds.statements import Verdict
 from scheffe_cli.data.heaping import heaping_step
-from scheffe_cli.data.sample import Sample
 from scheffe_cli.pipeline.bound import Proofs
 from scheffe_cli.pipeline.play import Selection
 from scheffe_cli.words import percent
 
 
-def advice(
-    command: str, selection: Selection, proofs: Proofs, found: Verdict | None
-) -> Iterator[str]:
+def advice(selection: Selection, proofs: Proofs, found: Verdict | None) -> Iterator[str]:
     sample, hypotheses = selection.tournament.sample, selection.tournament.hypotheses
     yield from selection.candidate_set.notes
     yield from selection.promise.notes
@@ -32,15 +29,8 @@ def advice(
     low, middle, high = sample.quantile(floats(0.1, 0.5, 0.9))
     if 0 < high - low < 1000 * np.spacing(abs(middle)):
         yield "The values differ only in the last digits that a float holds. Subtract a constant."
-    if selection.pick.has_winner and sample.labels is None and found in ("rough", "poor"):
-        yield from _better_model(command, sample)
-
-
-def _better_model(command: str, sample: Sample) -> Iterator[str]:
-    if step := heaping_step(sample):
+    if found in ("rough", "poor") and (step := heaping_step(sample)):
         yield (
             f"The values are heaped on multiples of {step:g}, as no smooth distribution is. "
             f"To judge the shape alone, add --resolution {step:g}."
         )
-    elif command.startswith("learn-"):
-        yield "`scheffe fit` tries other shapes, and describes outliers and spikes too."

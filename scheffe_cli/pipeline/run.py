@@ -66,7 +66,7 @@ def run(plan: Plan, sample: Sample, settings: Settings, group: str | None = None
         resamples=estimates.resamples,
         best_single=selection.candidate_set.best_single,
         gates=gates,
-        notes=(*advice(plan.command, selection, proofs, verdict), *estimates.notes),
+        notes=(*advice(selection, proofs, verdict), *estimates.notes),
         group=group,
     )
 

@@ -70,7 +70,7 @@ def test_one_limit_for_all(r):
 
 
 def test_a_detection_limit(r):
-    found = fit([f"{x:.4f}" if x >= 0.02 else "<0.02" for x in r.lognormal(-3, 1, 3000)])
+    found = fit([f"{x:.4f}" if x >= 0.02 else "<0.02" for x in r.lognormal(-3, 1, 10_000)])
     assert found.winner.name == "lognormal"
     assert (found.winner.entry["mu"], found.winner.entry["sigma"]) == approx((-3, 1), abs=0.05)
 

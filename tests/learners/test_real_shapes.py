@@ -74,6 +74,8 @@ def test_round_amounts_are_point_masses(r):
 
 def test_a_cap(r):
     result = fit(np.minimum(r.normal(70, 20, 5000), 100).round(1))
+    assert spoken(result.winner.model).startswith("normal up to 100, and")
+    assert result.winner.entry["sd"] == approx(20, abs=0.6)
     assert (result.verdict, points(result)) == ("good", {100: approx(0.067, abs=0.01)})
 
 
