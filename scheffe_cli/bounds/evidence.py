@@ -43,11 +43,12 @@ def examine(subset: Subset, sample: Sample, allowances: Allowances, fixed: Bools
     ranks = rank_pairs(allowances.n).ranks
     least = order_statistics(sample, ranks, allowances.n, -1)
     most = order_statistics(sample, ranks, allowances.n, +1) if sample.rank_error else least
-    places = np.arange(len(sample.values))
-    if len(places) > _MOST_REPEATED:
+    if len(sample.values) <= _MOST_REPEATED:
+        found = Discrepancy.of(subset, sample, _MOST_REPEATED)
+    else:
         wanted = np.concatenate([least, most])
         places = np.unique(sample.values.searchsorted(wanted[np.isfinite(wanted)]))
-    found = Discrepancy.at(subset, sample, places)
+        found = Discrepancy.at(subset, sample, places)
 
     evidence = on_large_sets(found, allowances)
     if len(subtle := np.flatnonzero(evidence.distance < _PLAIN_MISFIT * allowances.margin)):

@@ -75,6 +75,10 @@ def test_thinning_costs_each_end_of_each_interval_up_to_the_error_on_any_set(all
     assert widened.half_lines - FIXED.half_lines == approx(1e-4)
 
 
+def test_dependent_rows_may_stay_in_one_place():
+    assert replace(FIXED, dependent=True).excess_error == close_to(0.00122061)  # ln(200,000) / n
+
+
 def test_binomial_limits():
     # With n = 10: 1 - (1 - p)^10 = 0.05; p^10 = 0.05; (1 - p)^10 = 0.05.
     least = deviations.least_probability(floats(0, 1, 10), 10, 0.05)

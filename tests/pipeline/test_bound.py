@@ -7,6 +7,10 @@ from pytest import approx  # noqa: PT013
 from scipy import special
 
 from scheffe_cli import choose, fit, learn_gaussian, tournament
+from scheffe_cli.data.sample import Sample
+from scheffe_cli.pipeline import plans
+from scheffe_cli.pipeline.run import run
+from scheffe_cli.settings import Settings
 from scheffe_cli.words import above, below
 
 COINS = [entry("bernoulli", p=[0.4, 0.45, 0.7], name="coin")]
@@ -90,6 +94,21 @@ def test_a_fit_gets_no_evidence_that_needs_a_fixed_candidate(r):
     x = r.integers(3000, size=3000)
     fitted = tournament(x, [entry("categorical", fit=True)])
     assert fitted.bounds.tv_upper >= 1 - len(np.unique(x)) / 3000
+
+
+def test_thinning_proves_nothing_false_and_keeps_a_real_misfit(r):
+    plan = plans.tournament([normal()], "min-distance", None)
+
+    def thinned(x):
+        """Every 500th order statistic stands for itself and those before it."""
+        sample = Sample(
+            np.sort(x)[499::500], np.arange(0, len(x) + 1, 500), rank_error=500 / len(x)
+        )
+        return run(plan, sample, Settings()).bounds
+
+    assert [thinned(r.normal(size=50_000)).tv_lower for _ in range(10)] == [0] * 10
+    shifted = thinned(r.normal(0.2, 1, 50_000))
+    assert 0.04 < shifted.tv_lower < 0.0797 < shifted.range_upper
 
 
 def lifetimes(r, shape, n=4000):

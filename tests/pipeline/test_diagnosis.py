@@ -43,7 +43,7 @@ def test_the_miss_is_where_the_evidence_is(r):
     cut = tournament(x[x > -3], [normal()]).miss
     assert (cut.low, cut.high, cut.observed_count) == (None, approx(-3, abs=0.05), 0)
     assert cut.expected_count == approx(27, abs=4)
-    spike = tournament(np.r_[x, r.normal(0.7, 0.01, 200)], [normal()]).miss
+    spike = tournament(r.permutation(np.r_[x, r.normal(0.7, 0.01, 200)]), [normal()]).miss
     assert (spike.low, spike.high) == approx((0.68, 0.72), abs=0.03)
     stray = tournament(np.r_[r.random(10**5), 7], [entry("uniform", low=0, high=1)]).miss
     assert stray.in_words() == "1 at 7, where none were expected"
@@ -67,7 +67,7 @@ def test_the_miss_among_buckets_has_their_edges():
         return tournament(edges[:-1], uniform, upper=edges[1:], counts=counts).miss.in_words()
 
     assert miss([200, 400, 200, 200]) == "40% from 1 to under 2, where 25% was expected"
-    assert miss([100, 300, 300, 300]) == "10% below 1, where 25% was expected"
+    assert miss([100, 300, 300, 300]) == "10% from 0 to under 1, where 25% was expected"
 
 
 def test_the_counts_are_those_of_the_range(r):

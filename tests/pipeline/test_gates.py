@@ -100,7 +100,7 @@ def test_a_detected_rounding_is_not_trusted_to_pass_a_gate(r):
     assert tournament(x // 2, wide, max_tv=0.02).status == 1
 
     with pytest.raises(InputError, match="2 significant digits"):
-        tournament([float(f"{v:.1g}") for v in r.lognormal(size=9999)], [LOGNORMAL], max_tv=0.05)
+        tournament([float(f"{v:.2g}") for v in r.lognormal(size=9999)], [LOGNORMAL], max_tv=0.03)
     with pytest.raises(InputError, match="--resolution 1"):
         tournament(r.normal(size=9999).round(), [normal()], max_tv=0)
 
