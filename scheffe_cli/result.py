@@ -33,6 +33,9 @@ class Standing:
     ks: float | None = None
     behind: float | None = None
     """Among fits: how far its penalised log-likelihood is below the winner's."""
+    wide_wins: int = 0
+    """Among fits: how many matches it wins by more than the margin."""
+    wide_losses: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The manual's examples at a shell. `python tests/examples.py` rewrites the output that they show."""
+"""The manual's examples at a shell. `python tests/examples.py` rewrites the output shown."""
 
 import os
 import re

@@ -25,6 +25,11 @@ class Cells:
         """The cells through which a discrete distribution is seen."""
         return self
 
+    @property
+    def whole(self) -> bool:
+        """Whether every cell is that of one whole number or more."""
+        return False
+
     def edges(self, x: Floats) -> tuple[Floats, Floats]:
         raise NotImplementedError
 

@@ -26,11 +26,15 @@ class Lattice(Cells):
 
     @property
     def name(self) -> str:
-        return f"steps of {self.step:.6g}"
+        return "whole numbers" if self.whole else f"steps of {self.step:.6g}"
 
     @property
     def discrete(self) -> Cells:
         return self if self.stated else self.atoms or NearLattice(self)
+
+    @property
+    def whole(self) -> bool:
+        return self.step == 1 and self.offset == 0
 
     def cell(self, x: Floats) -> Floats:
         """The number of the cell that holds x, as a float so that infinities pass through."""

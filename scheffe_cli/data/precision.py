@@ -25,6 +25,10 @@ class Precision(Cells):
     def name(self) -> str:
         return self.format or f"{self.digits} significant digits"
 
+    @property
+    def whole(self) -> bool:
+        return self.least_exponent >= 0
+
     def no_finer_than(self, step: float) -> "Precision":
         """For values that were rounded to a step first, if that is a power of the base."""
         exponent = round(log(step, self.base))

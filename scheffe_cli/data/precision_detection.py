@@ -66,7 +66,7 @@ def _against_lattice(precision: Precision, lattice: Lattice, x: Floats, *, known
         return both
     # What a program stored may lie on a step too, and then it rounded atoms as well.
     by_program = precision.format is not None or precision.digits >= _PRINTED_DIGITS
-    if not by_program or (lattice == Lattice(1.0) and not known):
+    if not by_program or (lattice.whole and not known):
         return lattice
     if (unit := float(_units(precision, x).max())) >= 0.99 * lattice.step:
         return replace(lattice, atoms=precision)

@@ -104,11 +104,11 @@ def with_censoring(
 ) -> Sample:
     """The sample of some exact values, not yet on cells, and of so many in each [low, high)."""
     lows, highs, counts = _tallied(lows, highs, counts)
-    exact = None if exact is None else with_cells(exact, resolution)
-    base = DOUBLES if exact is None else exact.cells
+    exact = None if exact is None else in_unit_cells(with_cells(exact, resolution))
+    base = _between_ranges(np.r_[lows, highs]) if exact is None else exact.cells
     values, drawn = (lows[:0], counts[:0]) if exact is None else (exact.values, exact.counts)
     starts, ends = lows, highs
-    if not base.exact:
+    if exact is not None and not base.exact:
         # Whether rounding or censoring came first is unknown, so a cell at a limit joins the range.
         starts, ends = base.edges(lows)[0], base.edges(np.nextafter(highs, -np.inf))[1]
         ends = np.maximum(ends, highs)
@@ -130,6 +130,14 @@ def with_censoring(
     return replace(sample, censoring=censoring, moved=moved, **metadata)
 
 
+def _between_ranges(limits: Floats) -> Cells:
+    """With no exact values, whole limits let counts meet densities wherever no range lies."""
+    limits = limits[np.isfinite(limits)]
+    return (
+        Lattice(1.0) if np.allclose(limits, np.rint(limits), rtol=1e-15, atol=1e-300) else DOUBLES
+    )
+
+
 def _tallied(lows: Floats, highs: Floats, counts: Ints) -> tuple[Floats, Floats, Ints]:
     order = np.lexsort((highs, lows))
     order = order[counts[order] > 0]
@@ -140,9 +148,13 @@ def _tallied(lows: Floats, highs: Floats, counts: Ints) -> tuple[Floats, Floats,
 
 def in_unit_cells(sample: Sample) -> Sample:
     """Whole numbers too few or too sparse to show their step still let densities meet counts."""
-    undetected = sample.cells.exact and not sample.cells.stated and sample.labels is None
-    if undetected and sample.censoring is None and len(sample.values) > 1 and sample.is_whole:
+    cells = sample.cells
+    if cells.stated or sample.labels or sample.censoring or len(sample.values) < 2:
+        return sample
+    if cells.exact and sample.is_whole:
         return replace(sample, cells=Lattice(1.0))
+    if isinstance(cells, Precision) and sample.is_whole:
+        return replace(sample, cells=cells.no_finer_than(1))
     return sample
 
 

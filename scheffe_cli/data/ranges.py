@@ -26,6 +26,10 @@ class Ranges(Cells):
         return self if self.base.discrete is self.base else replace(self, base=self.base.discrete)
 
     @property
+    def whole(self) -> bool:
+        return self.base.whole
+
+    @property
     def points(self) -> Floats:
         """The middle of each range, or next to the limit of an open one."""
         last = np.nextafter(self.highs, -np.inf)

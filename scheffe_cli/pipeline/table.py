@@ -4,7 +4,7 @@ from math import ceil
 
 import numpy as np
 
-from scheffe_cli.arrays import sorted_places
+from scheffe_cli.arrays import Ints, sorted_places
 from scheffe_cli.fitting.criteria import Criteria, Rows
 from scheffe_cli.fitting.outliers import Stray
 from scheffe_cli.pipeline.bound import Proofs
@@ -21,7 +21,7 @@ _HOPELESS = 10_000
 def win_table(selection: Selection, proofs: Proofs) -> tuple[Standing, ...]:
     candidates, standings = selection.candidate_set.candidates, selection.pick.standings
     criteria = _criteria(selection)
-    ties = standings.ties
+    ties, wide = standings.ties, _wide_records(selection).tolist()
     return tuple(
         Standing(
             candidates.name(index),
@@ -34,11 +34,26 @@ def win_table(selection: Selection, proofs: Proofs) -> tuple[Standing, ...]:
             criteria[rank] if criteria else None,
             float(proofs.ks[rank]) if criteria and rank < len(proofs.ks) else None,
             selection.fits[0].score - selection.fits[rank].score if criteria else None,
+            *wide[rank],
         )
         for rank, (place, index) in enumerate(
             zip(selection.pick.order.tolist(), selection.ranking.tolist(), strict=True)
         )
     )
+
+
+def _wide_records(selection: Selection) -> Ints:
+    """Among fits, how many matches each row wins, and loses, by more than the margin."""
+    members, records = np.sort(selection.ranking), np.zeros((len(selection.ranking), 2), np.int64)
+    if not selection.fits or len(members) == 1:
+        return records
+    first, second = np.triu_indices(len(members), 1)
+    matches = selection.tournament.play(members[first], members[second])
+    lead = (matches.second_overclaim - matches.first_overclaim) / 2
+    wide = np.abs(lead) > selection.allowances.margin
+    for column, side in enumerate(np.where(lead > 0, [first, second], [second, first])):
+        records[:, column] = np.bincount(side[wide], minlength=len(members))
+    return records[sorted_places(selection.ranking)]
 
 
 def _criteria(selection: Selection) -> list[Criteria]:

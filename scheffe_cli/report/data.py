@@ -68,11 +68,12 @@ def as_dict(result: Result) -> dict[str, Any]:
 
 
 def _standing(row: Standing) -> dict[str, Any]:
-    of_fits = ("criteria", "ks", "behind")
+    of_fits = ("criteria", "ks", "behind", "wide_wins", "wide_losses")
     content = {key: value for key, value in vars(row).items() if key not in of_fits}
     if row.criteria is None:
         return content
-    return content | vars(row.criteria) | {"ks": row.ks, "behind": _finite(row.behind)}
+    own = {key: _finite(getattr(row, key)) for key in of_fits[1:]}
+    return content | vars(row.criteria) | own
 
 
 def _finite(value: float | None) -> float | None:

@@ -28,7 +28,7 @@ def estimates(result: Result) -> Iterator[Line]:
     rows = [*_parameters(result, digits), *(_quantile(row, digits) for row in result.quantiles)]
     if not rows:
         return
-    header = ["Estimates", "winner", f"{level(result)} interval", "mean beyond", "in the data"]
+    header = ["Estimates", "winner", f"{level(result)} interval", "mean above it", "in the data"]
     used = [at for at in range(len(header)) if any(row[at] for row in rows)]
     title, *body = columns([[row[at] for at in used] for row in (header, *rows)])
     yield from [Line(title, "bold"), *map(Line, body)]
@@ -64,10 +64,10 @@ def _remarks(result: Result) -> Iterator[str]:
     if result.resamples:
         yield (
             f"Approximate, from {result.resamples:,} resamples."
-            + " Those of parameters take the winner's shape as given." * bool(result.intervals)
+            + " A parameter's interval assumes the winner's shape." * bool(result.intervals)
         )
     elif any(row.low is not None or row.high is not None for row in result.quantiles):
-        yield "The intervals come from the data's ranks, and assume no family."
+        yield "The intervals come from the data alone, and assume no family."
     if far := [percentile(row) for row in result.quantiles if row.extrapolated]:
         verbs = "lies beyond what was observed, so it rests"
         verbs = verbs if len(far) == 1 else "lie beyond what was observed, so they rest"

@@ -1,5 +1,7 @@
 """The first lines of a report: what it is, whether it fits, how sure that is, and what to do."""
 
+import numpy as np
+
 from scheffe_cli.learners.names import spoken
 from scheffe_cli.report.parameters import location_digits, stated
 from scheffe_cli.report.sentences import estimator
@@ -31,13 +33,14 @@ def winner(result: Result) -> str:
 def fit(result: Result) -> str:
     assert result.judgement is not None
     size = counted(result.sample.n, "value")
-    misfit = below(result.judgement.misfit, 2)
+    misfit = below(result.judgement.misfit)
+    gap = 0.0 if result.miss is None else abs(result.miss.expected - result.miss.observed)
     least = "about" if result.judgement.basis == "censoring as independent" else "at least"
     roughly = ", by an approximate test" * (result.judgement.basis == "censoring as independent")
     return {
         "good": f"good: no misfit shows in {size}{roughly}.",
         "unsure": f"unsure: with {size}, only a gross misfit would show.",
-        "close": f"close: a misfit shows, but only a small one ({least} {misfit}).",
+        "close": f"close: its largest miss, {number(gap, 2)}, is small but more than chance.",
         "rough": f"rough: it gets some probability wrong by {least} {misfit}.",
         "poor": f"poor: it gets some probability wrong by {least} {misfit}.",
     }[result.judgement.verdict]
@@ -71,17 +74,21 @@ def next_step(result: Result) -> str:
     if result.winner is None:
         return "Try a larger --epsilon, or --method min-distance."
     if result.status == 1:
-        return "A gate failed. Its message, at the end, says why."
+        return "The check that you asked for failed. The last line says why."
     if result.status == 3:
-        return "A gate could not decide. Its message, at the end, says what it needs."
+        return "The check that you asked for is undecided. The last line says why."
     if result.verdict in ("rough", "poor"):
         if result.scope == "shapes" or result.sample.labels is not None:
             return "Trust the data's own figures over it; --plot shows where it misses."
         return "Try plain `scheffe fit`, which looks through many more shapes."
     if result.verdict == "close":
-        return "Use it for the bulk, but read its largest miss before trusting a tail."
+        return "Use it only if its figures, below, are near enough to the data's."
     if result.effective_n < _FEW:
         return "Treat it as a guess. Four times the data would halve the error."
+    sample = result.sample
+    if result.fitted and sample.censoring and np.isinf(sample.censoring.highs).any():
+        last = number(sample.observed_range()[1], location_digits(sample))
+        return f"Use it, but past {last} nothing was seen, and it is a guess."
     if result.fitted:
         return "Use it: --save FILE keeps it, and --plot FILE draws it."
     if result.tied:

@@ -55,7 +55,9 @@ def terms(entry: Mapping[str, Any], digits: int) -> list[str]:
 
 
 def _weighted(weight: float, text: str) -> str:
-    return f"{number(weight, 3 if weight < 0.999 else 6)} × {text}"
+    """To four places, so that the weights are seen to sum to 1."""
+    shown = round(weight, 4) if 1e-3 <= weight <= 1 - 1e-3 else weight
+    return f"{number(shown, 2 if weight < 1e-3 else 6)} × {text}"
 
 
 def _nested(entry: Mapping[str, Any], digits: int) -> str:

@@ -21,16 +21,16 @@ _MOST_NAMED = 3
 
 def data(sample: Sample) -> str:
     text = counted(sample.n, "label" if sample.labels else "value")
-    if sample.column is not None:
+    censoring = sample.censoring
+    if sample.column is not None and (censoring is None or censoring.exact is not None):
         text += f" of {quoted(sample.column)}"
     if sample.unit is not None:
         text += f", in {plain(sample.unit, 20)}"
     if sample.missing:
         text += f", and {sample.missing:,} missing, which were skipped"
-    censoring = sample.censoring
     cells = sample.cells if censoring is None else (censoring.exact or sample).cells
     if not cells.exact and (censoring is None or censoring.exact is not None):
-        text += f", rounded to {cells.name}"
+        text += ", whole numbers" if cells.name == "whole numbers" else f", rounded to {cells.name}"
     if sample.moved:
         text += f" ({sample.moved:,} moved to the nearest)"
     if censoring is not None:
@@ -58,7 +58,7 @@ def dependence(result: Result) -> str | None:
         return None
     return (
         f"{result.sample.n:,} rows, worth about {roughly(result.effective_n)} independent ones, as "
-        "neighbours are alike. The bounds are widened for that; --independent turns it off."
+        "neighbouring rows are alike. The bounds are widened for that; --independent turns it off."
     )
 
 
@@ -67,8 +67,7 @@ def ties(result: Result) -> str:
     text = f"{listing(names, _MOST_NAMED)} {'fits' if len(names) == 1 else 'fit'} about as well."
     if result.samples_to_settle is None:
         return text
-    which = "it" if len(names) == 1 else "the first"
-    return f"{text} About {roughly(result.samples_to_settle)} values would settle {which}."
+    return f"{text} About {roughly(result.samples_to_settle)} values in all would tell."
 
 
 def best_single(result: Result) -> str | None:
@@ -77,9 +76,9 @@ def best_single(result: Result) -> str | None:
     if row is None:
         return None
     if row.tv_lower:
-        gap = f", which is off by at least {below(row.tv_lower, 2)}"
+        gap = f", which is off by at least {below(row.tv_lower)}"
     else:
-        gap = f", which misses the data by up to {number(row.ks or 0, 2)}" * bool(row.ks)
+        gap = ", which is not ruled out, but earns fewer points"
     return f"The best single family is {row.name}{gap}."
 
 
@@ -106,7 +105,9 @@ def outliers(result: Result, digits: int) -> str:
 def bounds(result: Result) -> Iterator[str]:
     proved = result.bounds
     if proved.tv_lower is not None:
-        rounding = ", after rounding" * (not result.sample.cells.exact)
+        rounding = ", after rounding" * (
+            result.rounded[0].has("continuous") and not result.rounded[0].smooth
+        )
         text = _distance(proved.tv_lower, proved.tv_upper, rounding)
         # The verdict on a fit is about these very rows, and may be harsher.
         ordered = result.effective_n < result.sample.n and result.fitted
@@ -124,8 +125,8 @@ def bounds(result: Result) -> Iterator[str]:
         yield _certificate(result, proved.certificate)
     if proved.additive is not None:
         yield (
-            f"This method always picks a winner within {proved.factor} times the best candidate's "
-            f"distance, plus {_limit(proved.additive)}."
+            f"Any winner that this method picks is at most {proved.factor} times as far from the "
+            f"truth as the best candidate, plus {_limit(proved.additive)}."
         )
 
 
@@ -135,18 +136,14 @@ def _distance(lower: float, upper: float | None, rounding: str) -> str:
         return f"The winner is {least}at most {above(upper)} from the truth{rounding}."
     if lower:
         return f"The winner is at least {below(lower)} from the truth."
-    return "The winner is not ruled out: it may be the truth."
+    return "The winner is not ruled out."
 
 
 def _certificate(result: Result, certificate: float) -> str:
-    if result.family is not None:
-        return (
-            f"If the truth is {result.family}, the winner is within {_limit(certificate)} of it. "
-            "If not, add twice the truth's distance from the nearest one."
-        )
+    premise = "one of the candidates" if result.family is None else result.family
     return (
-        f"The winner is at most twice as far from the truth as the best candidate, "
-        f"plus {_limit(certificate)}."
+        f"If the truth is {premise}, the winner is within {_limit(certificate)} of it. "
+        "If not, add twice the truth's distance from the nearest one."
     )
 
 

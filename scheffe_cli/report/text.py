@@ -65,10 +65,10 @@ def _details(result: Result) -> Iterator[Line]:
         if result.tied:
             yield from _field("Tied", sentences.ties(result))
         if stray := sentences.left_out(result, digits):
-            yield from _field("Stray", stray, "yellow")
+            yield from _field("Outlier", stray, "yellow")
     yield from _field("Data", sentences.data(result.sample))
     if dependence := sentences.dependence(result):
-        yield from _field("Order", dependence, "yellow")
+        yield from _field("Rows", dependence, "yellow")
 
 
 def _python(winner: Winner, digits: int) -> Iterator[Line]:

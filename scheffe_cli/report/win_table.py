@@ -7,8 +7,11 @@ from scheffe_cli.words import WIDTH, Line, below_in_table, columns, plain, wrapp
 
 _MOST_ROWS = 10
 _ROWS_OF_A_LONG_TABLE = 5
-_MATCHES = "Each pair plays a match, won by the one nearer to the data"
-_WORST_MISS = "; the worst miss is the most probability that it overstates in any of them"
+_MATCHES = (
+    "Each pair plays a match, won by the one nearer to the data; the worst miss is the most "
+    "probability that a candidate overstates in any of its own."
+)
+_WIDE = "Each pair also plays a match on the data; only wide results are counted here."
 
 # By the field of a standing that each shows: the title's two lines, and the cell.
 COLUMNS: dict[str, tuple[str, str, Callable[[Standing], str]]] = {
@@ -16,8 +19,14 @@ COLUMNS: dict[str, tuple[str, str, Callable[[Standing], str]]] = {
     "score": ("worst", "miss", lambda row: f"{row.score:.3f}"),
     "wins": ("", "won", lambda row: f"{row.wins:,}"),
     "losses": ("", "lost", lambda row: f"{row.losses:,}"),
+    "wide_wins": ("wide", "wins", lambda row: f"{row.wide_wins:,}"),
+    "wide_losses": ("wide", "losses", lambda row: f"{row.wide_losses:,}"),
     "ties": ("", "tied", lambda row: f"{row.ties:,}"),
-    "tv_lower": ("off by", "at least", lambda row: below_in_table(row.tv_lower)),
+    "tv_lower": (
+        "off by",
+        "at least",
+        lambda row: below_in_table(row.tv_lower) if row.tv_lower else "0",
+    ),
     "aic": ("", "AIC", lambda row: _figure(getattr(row.criteria, "aic", None))),
     "bic": ("", "BIC", lambda row: _figure(getattr(row.criteria, "bic", None))),
 }
@@ -25,15 +34,19 @@ COLUMNS: dict[str, tuple[str, str, Callable[[Standing], str]]] = {
 
 def shown_columns(result: Result) -> list[str]:
     fitted, tied = result.table[0].behind is not None, any(row.ties for row in result.table)
+    criteria = ["aic", "bic"] * (fitted and result.family is None)
     if len(result.table) == 1:
-        return ["tv_lower", *["aic", "bic"] * fitted]
-    keys = [result.ranking.column, "wins", "losses", *["ties"] * tied, *["score"] * (not fitted)]
-    return list(dict.fromkeys([*keys, "tv_lower", *["aic", "bic"] * fitted]))
+        return ["tv_lower", *criteria]
+    # Fits of one data set are so alike that chance decides most of their matches.
+    record = (
+        ["wide_wins", "wide_losses"] if fitted else ["wins", "losses", *["ties"] * tied, "score"]
+    )
+    return list(dict.fromkeys([result.ranking.column, *record, "tv_lower", *criteria]))
 
 
 def caption(result: Result) -> str:
-    explained = _MATCHES + _WORST_MISS * ("score" in shown_columns(result))
-    return f"{result.ranking.caption} {explained}." * (len(result.table) > 1)
+    explained = _WIDE if result.table[0].behind is not None else _MATCHES
+    return f"{result.ranking.caption} {explained}" * (len(result.table) > 1)
 
 
 def win_table(result: Result) -> list[Line]:
@@ -52,7 +65,8 @@ def win_table(result: Result) -> list[Line]:
     if len(shown) < len(table):
         among = f", the finalists of {result.candidates:,}" * (result.candidates > len(table))
         lines.append(Line(f"   … of {len(table):,} rows{among}; --json lists them all.", "dim"))
-    return lines + wrapped(caption(result), "dim", "   ", "   ")
+    key = " W won, L lost, = tied." * any("=" in row[-1] for row in rows)
+    return lines + wrapped(caption(result) + key, "dim", "   ", "   ")
 
 
 def _figure(value: float | None) -> str:

@@ -15,7 +15,12 @@ from scheffe_cli.distributions.family import Kind
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.scheffe_sets import landmarks
 from scheffe_cli.scheffe_sets.layer import Layer, Marker
-from scheffe_cli.scheffe_sets.rounding import listed_as_needed, rounded, shared_lattice
+from scheffe_cli.scheffe_sets.rounding import (
+    listed_as_needed,
+    rounded,
+    share_no_cells,
+    shared_lattice,
+)
 
 # Up to this many candidates, crossings are sought on the finer landmarks.
 _FINELY_SEARCHED = 500
@@ -38,21 +43,23 @@ class Hypotheses:
             stated.append(Distribution(tuple(terms)))
 
         self.cells = cells
-        self.lattice = shared_lattice(stated, cells)
+        lattice, joint = shared_lattice(stated, cells)
+        self.lattice = lattice
         """The lattice on which families of whole numbers meet."""
-        self.joint = self.lattice is cells
+        self.joint = joint
         """Whether densities are rounded to that lattice, and so meet them there."""
-        listed = [listed_as_needed(batch, stated, cells, self.lattice) for batch in stated]
+        searchable = lattice is not None and (joint or share_no_cells(stated, cells))
+        listed = [listed_as_needed(batch, lattice if searchable else None) for batch in stated]
         self.batches = [rounded(batch, cells) for batch, _ in listed]
         self.tolerance = tolerance_for(self.size) + max(neglected for _, neglected in listed)
         """The most by which the masses in a match are taken to be wrong."""
 
         levels = landmarks.FINE_LEVELS if self.size <= _FINELY_SEARCHED else landmarks.COARSE_LEVELS
-        lattice = self.lattice or Lattice(1.0)
+        searched = lattice or Lattice(1.0)
         on_lattice: tuple[Kind, ...] = ("continuous", "whole") if self.joint else ("whole",)
         self.densities = self._layer(("continuous",), lambda d: landmarks.on_line(d, levels))
         self.ends = self._layer(("continuous",), landmarks.at_ends)
-        self.points = self._layer(on_lattice, lambda d: landmarks.on_lattice(d, levels, lattice))
+        self.points = self._layer(on_lattice, lambda d: landmarks.on_lattice(d, levels, searched))
         self.atoms = self._layer(("atoms",), landmarks.at_atoms)
         own = [rounded(batch, cells) for batch in stated]
         self.entire = Layer(own, self.batch_of, self._row_of, landmarks.at_atoms)
@@ -70,7 +77,7 @@ class Hypotheses:
         """Whether the cell of x holds a point of the lattice."""
         assert self.lattice is not None
         if self.joint:
-            return np.asarray(self.lattice.round(x) == x)
+            return np.asarray((self.lattice.round(x) == x) | (self.lattice is not self.cells))
         lower, upper = self.cells.discrete.edges(x)
         nearby = (self.lattice.point(self.lattice.cell(x) + step) for step in (-1, 0, 1))
         return np.asarray(np.any([(lower <= point) & (point < upper) for point in nearby], axis=0))

@@ -44,14 +44,18 @@ def _centred(term: Term) -> Term:
     return replace(term, family=moved, shift=origin)
 
 
-def shared_lattice(batches: list[Distribution], cells: Cells) -> Lattice | None:
-    """The one lattice on which matches are searched: the data's, if densities need it."""
+def shared_lattice(batches: list[Distribution], cells: Cells) -> tuple[Lattice | None, bool]:
+    """The one lattice on which matches are searched, and whether densities are rounded to it."""
     terms = [term for batch in batches for term in batch.part("whole").terms]
-    if isinstance(cells, Lattice) and any(batch.has("continuous") for batch in batches):
-        return cells
+    if any(batch.has("continuous") for batch in batches):
+        if isinstance(cells, Lattice):
+            return cells, True
+        if cells.whole:
+            return Lattice(1.0), True
     if not terms:
-        return None
-    return Lattice(1.0, 0.0 if terms[0].shift is None else _fraction(float(terms[0].shift[0])))
+        return None, False
+    shift = terms[0].shift
+    return Lattice(1.0, 0.0 if shift is None else _fraction(float(shift[0]))), False
 
 
 def _fraction(shift: float) -> float:
@@ -60,24 +64,19 @@ def _fraction(shift: float) -> float:
     return float(typed - floor(typed))
 
 
-def listed_as_needed(
-    batch: Distribution, batches: list[Distribution], cells: Cells, shared: Lattice | None
-) -> tuple[Distribution, float]:
+def listed_as_needed(batch: Distribution, shared: Lattice | None) -> tuple[Distribution, float]:
     """The batch with whole-number families that cannot be searched on the shared lattice written
     out as atoms, and the most mass that doing so misplaced."""
-    if shared is None or not batch.has("whole"):
-        return batch, 0.0
-    apart = shared is cells or _share_no_cells(batches, cells)
     listed = [
         (term, 0.0)
-        if term.kind != "whole" or (apart and _lines_up(term, shared))
+        if term.kind != "whole" or (shared and _lines_up(term, shared))
         else _listed(term)
         for term in batch.terms
     ]
     return Distribution(tuple(term for term, _ in listed)), sum(lost for _, lost in listed)
 
 
-def _share_no_cells(batches: list[Distribution], cells: Cells) -> bool:
+def share_no_cells(batches: list[Distribution], cells: Cells) -> bool:
     """Whether cells are so thin that densities put next to nothing in those of whole numbers."""
     densities = [term for batch in batches for term in batch.part("continuous").terms]
     if not densities or not cells.exact:

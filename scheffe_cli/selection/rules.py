@@ -155,7 +155,9 @@ class MatchWithTies(NeverLoses):
 class PenalisedLikelihood(Rule):
     """The best evidence. It promises no factor: the winner's own matches certify it afterwards."""
 
-    ranking = Ranking("behind", "Points decide: log-likelihood, less a price for complexity.")
+    ranking = Ranking(
+        "behind", "Points decide: how likely it makes the data, less a price for complexity."
+    )
     by_likelihood = True
 
     def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:

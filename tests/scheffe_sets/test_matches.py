@@ -195,3 +195,14 @@ def test_an_atom_off_a_detected_step_moves_with_the_draws_on_it(r):
 def test_atoms_meet_data_that_carry_float_noise():
     spec = [entry("categorical", values=[0.1, 0.2, 0.3], probs=[0.25, 0.25, 0.5])]
     assert tournament([0.1, 0.2, 0.1 + 0.2, 0.3] * 1000, spec).bounds.tv_upper < 0.03
+
+
+@pytest.mark.parametrize("censored", [False, True])
+def test_a_family_with_a_billion_values_meets_densities_on_cells_of_whole_numbers(r, censored):
+    x = np.array([float(f"{value:.3g}") for value in r.geometric(1e-8, 3000)])
+    spec = named(entry("geometric", p=1e-8), entry("exponential", scale=2e8))
+    limits = {"censored": x >= 3e8} if censored else {}
+    x = np.minimum(x, 3e8) if censored else x
+    result = tournament(x, spec, **limits)
+    (match,) = result.matches
+    assert (result.winner.name, match.first_mass - match.second_mass) == ("h0", approx(0.25, 1e-3))
