@@ -13,6 +13,7 @@ from scheffe_cli.arrays import Floats
 from scheffe_cli.bounds.allowances import Allowances
 from scheffe_cli.bounds.discrepancy import Discrepancy
 from scheffe_cli.bounds.lower import Evidence
+from scheffe_cli.data.precision import DOUBLES
 from scheffe_cli.data.sample import Censoring, Sample
 from scheffe_cli.distributions.distribution import Distribution
 
@@ -87,6 +88,15 @@ def estimate_errors(sample: Sample, rows: Censoring) -> tuple[float, float]:
     place = np.minimum(sample.values.searchsorted(rows.exact.values), len(sample.values) - 1)
     shared = np.where(sample.values[place] == rows.exact.values, sample.counts[place], 0)
     return rank_error, 1 - float(np.minimum(shared, rows.exact.counts).sum()) / sample.n
+
+
+def readings(rows: Censoring, candidate: Distribution) -> list[Censoring]:
+    """Where a limit itself has mass, the data do not say whether [low, high) or (low, high] is
+    meant. The candidate gets the benefit of that doubt."""
+    if not candidate.part("whole", "atoms").terms:
+        return [rows]
+    lows, highs = (DOUBLES.edges(ends)[1] for ends in (rows.lows, rows.highs))
+    return [rows, replace(rows, lows=lows, highs=highs)]
 
 
 def imputed(found: Discrepancy, candidate: Distribution, rows: Censoring, n: int) -> Discrepancy:

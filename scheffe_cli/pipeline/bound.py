@@ -95,9 +95,15 @@ def _examine(selection: Selection, rows: Ints, allowances: Allowances) -> Examin
     if (censoring := uneven_censoring(sample)) is None:
         return examine(subset, sample, allowances, _fixed(selection, rows))
     found = Discrepancy.of(subset, sample, _POINTS_FOR_RANGES)
-    spread = censored.imputed(found, subset.members[0], censoring, sample.n)
-    evidence = on_large_sets(spread, replace(allowances, rank_error=0.0))
+    candidate, uncensored = subset.members[0], replace(allowances, rank_error=0.0)
+    readings = censored.readings(censoring, candidate)
+    spread = (censored.imputed(found, candidate, rows, sample.n) for rows in readings)
+    evidence = min((on_large_sets(each, uncensored) for each in spread), key=_distance)
     return Examination(censored.against_estimate(evidence, sample), found, None)
+
+
+def _distance(evidence: Evidence) -> float:
+    return float(evidence.distance[0])
 
 
 def _against_rows(selection: Selection) -> tuple[Examination, Floats, Floats]:

@@ -131,6 +131,17 @@ def test_limits_that_differ_by_row_leave_wide_bounds_and_an_approximate_verdict(
     assert (wrong.verdict, wrong.status) == ("poor", 1)
 
 
+@pytest.mark.parametrize("hidden", [np.greater, np.greater_equal])
+def test_counts_censored_at_or_past_their_limits_are_judged_fairly(r, hidden):
+    x, limits = r.poisson(3, (2, 20_000))
+
+    def verdict(mean):
+        spec = [entry("poisson", mean=mean)]
+        return tournament(np.minimum(x, limits), spec, censored=hidden(x, limits)).verdict
+
+    assert (verdict(3), verdict(1.5)) == ("good", "poor")
+
+
 def test_a_gate_never_rests_on_the_estimate(r):
     # Only the longest lives are censored, and early, so the estimate is far off; the truth is not.
     x = r.exponential(size=5000)
