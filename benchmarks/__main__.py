@@ -16,6 +16,11 @@ from benchmarks import (
     accuracy_monotone,
     accuracy_peers,
     audit,
+    censoring,
+    compare,
+    intervals,
+    mutations,
+    power,
     scaling,
     speed,
 )
@@ -27,7 +32,16 @@ def machine():
     cpuinfo = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
-    packages = ["scheffe", "numpy", "scipy", "duckdb", "scikit-learn", "fitter", "distfit"]
+    packages = [
+        "scheffe",
+        "numpy",
+        "scipy",
+        "duckdb",
+        "scikit-learn",
+        "fitter",
+        "distfit",
+        "lifelines",
+    ]
     versions = [
         f"Python {platform.python_version()}",
         *(f"{name} {version(name)}" for name in packages),
@@ -35,7 +49,7 @@ def machine():
     if shutil.which("Rscript"):
         script = (
             "cat(paste('R', getRversion()), sapply(c('fitdistrplus', 'mclust', 'fdrtool', "
-            "'data.table'), function(p) paste(p, packageVersion(p))), sep = ', ')"
+            "'survival', 'data.table'), function(p) paste(p, packageVersion(p))), sep = ', ')"
         )
         versions.append(subprocess.check_output(["Rscript", "-e", script], text=True))
     processor = model[1] if model else platform.machine()
@@ -46,8 +60,13 @@ def machine():
 SECTIONS = {
     "machine": machine,
     "engine": lambda: speed.measured(speed.engine),
+    "fitting": lambda: speed.measured(speed.fitting),
+    "sampling": lambda: speed.measured(speed.sampling),
     "peers": lambda: speed.measured(speed.peers),
     "overheads": lambda: speed.measured(speed.overheads),
+    "largest": lambda: speed.measured(speed.largest),
+    "compare-speed": lambda: speed.measured(compare.speed),
+    "censored-speed": lambda: speed.measured(censoring.speed),
     "commands": lambda: speed.measured(scaling.commands),
     "awkward": lambda: speed.measured(scaling.awkward),
     "fit": accuracy_fit.tables,
@@ -55,7 +74,12 @@ SECTIONS = {
     "gaussian": accuracy_gaussian.tables,
     "mixture": accuracy_mixture.tables,
     "monotone": accuracy_monotone.tables,
+    "censoring": censoring.tables,
+    "intervals": intervals.tables,
+    "power": power.tables,
+    "compare": compare.tables,
     "audit": audit.tables,
+    "mutations": mutations.tables,
 }
 
 

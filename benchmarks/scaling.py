@@ -68,18 +68,6 @@ def _awkward_inputs(random, scale):
         skewed,
         [{"family": "mixture", "weights": [0.7, 0.3], "components": parts}],
     )
-    yield (
-        "1,000 `scipy.skewnorm`s",
-        skewed,
-        [
-            {
-                "family": "scipy.skewnorm",
-                "a": grid(1, 8, 10),
-                "loc": grid(0, 3, 10),
-                "scale": np.linspace(5.5, 7, round(10 * scale)).tolist(),
-            }
-        ],
-    )
     labels = np.char.add("w", np.arange(round(10**5 * scale)).astype(str))
     tables = [
         {

@@ -13,6 +13,15 @@ from benchmarks.measures import markdown
 from benchmarks.timing import PEERS, PYTHON, SCHEFFE, TEN_CANDIDATES, Files, cost, grid
 
 TEN = f"--families {','.join(CONTINUOUS)}"
+# The families whose quantiles cost most, and one whose values are short.
+COSTLY_DRAWS = [
+    {"family": "beta", "a": 2, "b": 5},
+    {"family": "inverse-gaussian", "mean": 1, "shape": 3},
+    {"family": "skew-normal", "shape": 4, "loc": 0, "scale": 1},
+    {"family": "log-pearson3", "mu": 1, "sigma": 0.5, "skew": 0.4},
+    {"family": "negative-binomial", "size": 3, "mean": 40},
+    {"family": "zipf", "exponent": 1.5},
+]
 
 
 def three_humps(n, random):
@@ -24,8 +33,17 @@ def verdict(met):
     return "met" if met else "**missed**"
 
 
+def against_unit(work):
+    """A table of (name, arguments, target in S, most megabytes), timed in units of S."""
+    unit, rows = cost(f"{PYTHON} -c 'import scipy.stats'").seconds, []
+    for name, arguments, target, megabytes in work:
+        spent = cost(f"{SCHEFFE} {arguments}")
+        met = spent.seconds <= target * unit and spent.megabytes <= megabytes
+        rows.append([name, spent, f"{spent.seconds / unit:.2f} S", f"{target} S", verdict(met)])
+    return f"S = {unit:.2f} s.\n\n{markdown(['Work', 'Cost', 'Time', 'Target', ''], rows)}"
+
+
 def engine(files, random):
-    unit = cost(f"{PYTHON} -c 'import scipy.stats'").seconds
     normal, skewed = (
         files.table(x=random.normal(0.3, 1.7, 10**5)),
         files.table(x=random.gamma(3, 2, 10**5)),
@@ -58,13 +76,40 @@ def engine(files, random):
             2,
         ),
     ]
-    rows = []
-    for name, arguments, target in work:
-        spent = cost(f"{SCHEFFE} {arguments}")
-        met = spent.seconds <= target * unit and spent.megabytes <= 400
-        rows.append([name, spent, f"{spent.seconds / unit:.2f} S", f"{target} S", verdict(met)])
-    intro = f"S = {unit:.2f} s is the time to import scipy.stats. The memory target is 400 MB."
-    return f"{intro}\n\n{markdown(['Work', 'Cost', 'Time', 'Target', ''], rows)}"
+    skewnorms = files.spec(
+        {
+            "family": "scipy.skewnorm",
+            "a": grid(1, 8, 10),
+            "loc": grid(0, 3, 10),
+            "scale": grid(5.5, 7, 10),
+        }
+    )
+    work.append(
+        ("10^5 rows, 1,000 `scipy.skewnorm`s", f"tournament {skewed} --spec {skewnorms}", 3)
+    )
+    return against_unit((*row, 400) for row in work)
+
+
+def fitting(files, random):
+    work = []
+    for n, size, target in ((1000, "1,000", 1.5), (10**6, "10^6", 2)):
+        spiked = np.minimum(random.lognormal(3, 1, n) * (random.random(n) > 0.2), 200).round()
+        shapes = {"gammas": random.gamma(3, 2, n), "of three humps": three_humps(n, random)}
+        for name, x in (shapes | {"whole numbers with zeros and a cap": spiked}).items():
+            work.append((f"`fit`, {size} {name}", f"fit {files.table(x=x)}", target))
+            if n == 1000:
+                resampled = f"{work[-1][1]} --quantiles 0.99 --bootstrap 1000"
+                work.append(("The same with 1,000 resamples", resampled, 4))
+    return against_unit((*row, 400) for row in work)
+
+
+def sampling(files, _):
+    entries = {entry["family"]: entry for entry in [*TEN_CANDIDATES, *COSTLY_DRAWS]}
+    return against_unit(
+        (f"`sample`, 10^7 from `{name}`", f"sample --spec {files.spec(entry)} -n 10000000", 3, 400)
+        for name, entry in entries.items()
+        if entry in COSTLY_DRAWS or name in ("normal", "gamma", "t")
+    )
 
 
 def peers(files, random):
@@ -89,8 +134,8 @@ def peers(files, random):
         files.table(x=random.exponential(size=10**7)),
     )
     work = [
-        ("Ten families, 1,000 rows", f"fit {small} {TEN}", fitters(small, 1)),
-        ("Ten families, 10^6 rows", f"fit {large} {TEN}", fitters(large, 20)),
+        ("Ten families, 1,000 rows", f"fit {small} {TEN}", fitters(small, 2)),
+        ("Ten families, 10^6 rows", f"fit {large} {TEN}", fitters(large, 30)),
         (
             "Three normals, 10^6 rows",
             f"learn-mixture {humps} -k 3",
@@ -157,34 +202,27 @@ def overheads(files, random):
         rows.append(
             [name, ours, f"{ratio:.2f} times {base}", f"{target}, {verdict(ratio <= target)}"]
         )
-    reading = (
-        "from pathlib import Path; from scheffe_cli.io.table import TableOptions, read_table; "
-        f"read_table(Path('{huge}'), TableOptions(), 'numbers')"
-    )
-    alone = cost(f'{PYTHON} -c "{reading}"')
-    ratio = alone.seconds / cost(work[0][3]).seconds
-    rows.insert(1, ["The reading alone", alone, f"{ratio:.2f} times the same", ""])
-    for path, size in ((one, "1,000"), (huge, "10^7")):
-        spent = cost(f"{SCHEFFE} fit {path} --families gamma --quantiles 0.99 --bootstrap 1000")
-        rows.append(
-            [
-                f"1,000 resamples of a gamma fit, {size} rows",
-                spent,
-                "",
-                f"5 s, {verdict(spent.seconds <= 5)}",
-            ]
-        )
-    parts = " ".join(str(files.table(x=random.gamma(3, 2, 10**7))) for _ in range(10))
-    spent = cost(f"tail -q -n +2 {parts} | {SCHEFFE} tournament --spec {ten}")
-    rows.append(
-        [
-            "10^8 distinct rows from a pipe, ten candidates",
-            spent,
-            "",
-            f"1 GB, {verdict(spent.megabytes <= 1000)}",
-        ]
-    )
+    spent = cost(f"{SCHEFFE} fit {huge} --families gamma --quantiles 0.99 --bootstrap 1000")
+    met = verdict(spent.seconds <= 5)
+    rows.append(["1,000 resamples of a gamma fit, 10^7 rows", spent, "", f"5 s, {met}"])
     return markdown(["Work", "Cost", "Against", "Target"], rows)
+
+
+def largest(files, random):
+    ten, rows = files.spec(*TEN_CANDIDATES), []
+    parts = " ".join(
+        str(files.table(x=random.gamma(3, 2, 10**7), g=random.integers(1000, size=10**7)))
+        for _ in range(10)
+    )
+    work = [
+        ("from a pipe", f"tail -q -n +2 {parts} | cut -d, -f1 | {SCHEFFE} tournament", 1000),
+        ("in ten files and 1,000 groups", f"{SCHEFFE} tournament {parts} -c x --by g", 1500),
+    ]
+    for name, command, megabytes in work:
+        spent = cost(f"{command} --spec {ten}")
+        target = f"{megabytes:,} MB, {verdict(spent.megabytes <= megabytes)}"
+        rows.append([f"10^8 distinct rows {name}, ten candidates", spent, target])
+    return markdown(["Work", "Cost", "Target"], rows)
 
 
 def measured(part, seed=1000):
