@@ -101,13 +101,8 @@ class _Search:
 
     def _predicted_gains(self, curve: Curve) -> Floats:
         """Row i drops the i-th term and row 0 none; column j adds term j and the last none."""
-        bins, values = self.bins, self.basis.values
-        around, residuals = curve.expected, _spread(self.counts, curve.expected) - curve.expected
-        if not curve.chosen:
-            # The flat curve is too far from the data to approximate the likelihood about it.
-            around = np.maximum(bins.falling().on(bins.edges), 1e-9)
-            logs = np.log(around / bins.widths)
-            residuals = around * (logs - logs @ around / around.sum())
+        values, around = self.basis.values, curve.expected
+        residuals = _spread(self.counts, around) - around
         design = np.vstack([np.ones(len(around)), values[list(curve.chosen)]])
         inverse = _inverse((design * around) @ design.T)
         products = values @ np.vstack([design * around, -residuals]).T
