@@ -194,6 +194,12 @@ def test_the_upper_bounds_for_discrete_data():
     assert in_a_row == close_to(0.05 + 0.0386314)
 
 
+def test_range_upper_encloses_what_lies_between_its_points():
+    # Between the outer values μ rises from 0.4 to 0.6 and h from 0.45 to 0.55, in any order.
+    found = on_values([0.4, 0.2, 0.4], [0.45, 0.1, 0.45]).thinned(2)
+    assert upper.range_upper(found, ALLOWANCES) == close_to(0.15 + 0.15 + 0.0193157)
+
+
 def test_the_certificates():
     fitted = replace(ALLOWANCES, fixed=False)
     certificate = upper.row_certificate(floats(0.03, -0.1, 0.02), floats(1, 3, 2), fitted)

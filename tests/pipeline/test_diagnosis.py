@@ -46,7 +46,7 @@ def test_the_miss_is_where_the_evidence_is(r):
     spike = tournament(r.permutation(np.r_[x, r.normal(0.7, 0.01, 200)]), [normal()]).miss
     assert (spike.low, spike.high) == approx((0.68, 0.72), abs=0.03)
     stray = tournament(np.r_[r.random(10**5), 7], [entry("uniform", low=0, high=1)]).miss
-    assert stray.in_words() == "1 at 7, where none were expected"
+    assert stray.in_words() == "1 value at 7, where none were expected"
 
 
 def test_the_miss_among_counts_and_labels(r):
