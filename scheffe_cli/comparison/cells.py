@@ -90,6 +90,8 @@ def _without_noise(sample: Sample, lattice: Lattice) -> Sample:
 @np.errstate(all="ignore")
 def span(sample: Sample, x: Floats) -> tuple[Floats, Floats]:
     """The least and the most that each value may stand for."""
+    if sample.cells.exact:
+        return x, x
     lower, upper = sample.cells.edges(x)
     itself = np.isinf(x) | (upper - lower <= 2 * DOUBLES.width(x))
     return np.where(itself, x, lower), np.where(itself, x, upper)

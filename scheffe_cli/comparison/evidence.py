@@ -28,7 +28,8 @@ def shares_of_delta(
     """For one column of numbers: its δ for the shares above, and the chance for each statistic."""
     whole, limited = settings.delta / among, {limit.level for limit in settings.limits}
     rest = whole * (1 - _LIMITED * bool(limited))
-    chances = dict.fromkeys((None, *settings.levels), QUANTILES * rest / len(settings.levels))
+    each = QUANTILES * rest / max(len({*settings.levels} - limited), 1)
+    chances = dict.fromkeys((None, *settings.levels), each)
     return rest, chances | {level: _LIMITED * whole / len(limited) for level in limited}
 
 
