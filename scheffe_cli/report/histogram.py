@@ -84,6 +84,7 @@ def _of_censored(sample: Sample, most_bins: int) -> Histogram:
     # A bin must not reach past a limit, where the data would seem to thin out.
     low, high = sample.observed_range()
     edges = bins.edges.clip(cells.edges(floats(low))[0], cells.edges(floats(high))[1])
+    edges = edges if (np.diff(edges) > 0).all() else bins.edges
     return replace(bins, edges=edges, observed=bins.observed * (part.n / sample.n))
 
 
