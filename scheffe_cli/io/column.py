@@ -74,7 +74,7 @@ def _of_labels(lots: Lots, column: Column) -> Sample:
         if rows.data.codes is None or (rows.data.codes < 0).any():
             raise NeedsTextsError
         names, places = rows.data.texts.labels(column.kind)
-        is_gap = np.isnan(places)[rows.data.codes]
+        is_gap = np.isnan(places[rows.data.codes])
         present, missing = present + rows.draws(~is_gap), missing + rows.draws(is_gap)
     check_size(present, missing)
     order = _Order(present)

@@ -43,6 +43,7 @@ class Fetcher:
 
     def close(self) -> None:
         self._window = None
+        self._texts = dict.fromkeys(self._texts, NO_TEXTS)
         for name in ("sorted", *self._texts):
             self._database.execute(f"DROP TABLE IF EXISTS {self._prefix}_{name}")
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 
 from scheffe_cli import limits
 from scheffe_cli.data.sample import Sample
@@ -119,6 +119,11 @@ class Table:
         return sizes
 
     def _outcomes(self, values: Stored, kind: Kind) -> Iterator[Outcome]:
+        try:
+            column = self._column(values, kind)
+        except InputError as error:
+            yield from zip(self._sizes, repeat(self._sources.placed(error)))
+            return
         fetchers: list[Fetcher] = []
 
         @cache
@@ -133,40 +138,42 @@ class Table:
             return fetcher(True) if fetchers[-1].doubts_numbers else fetchers[-1]
 
         stretches = pairwise(accumulate(self._sizes.values(), initial=0))
-        for done, (name, (start, stop)) in enumerate(zip(self._sizes, stretches, strict=True), 1):
+        for name, (start, stop) in zip(self._sizes, stretches, strict=True):
             with failures_explained():
                 try:
-                    outcome = self._outcome(fetcher(False), values, kind, start, stop)
+                    outcome = self._outcome(fetcher(False), column, start, stop)
                 except NeedsTextsError:
-                    outcome = self._outcome(fetcher(True), values, kind, start, stop)
-                for each in fetchers if done == len(self._sizes) else ():
-                    each.close()
+                    outcome = self._outcome(fetcher(True), column, start, stop)
+                if stop == self._rows:
+                    for each in fetchers:
+                        each.close()
             yield name, outcome
 
+    def _column(self, values: Stored, kind: Kind) -> Column:
+        storages = {field.storage for field in values.fields}
+        return Column(
+            values.fields[0].name,
+            kind,
+            self._request.options.resolution,
+            self._request.options.cumulative,
+            storage=storages.pop() if len(storages) == 1 else None,
+            unit=self._sources.unit(values.fields),
+            notes=self._sources.notes,
+        )
+
     def _outcome(
-        self, fetcher: Fetcher | InputError, values: Stored, kind: Kind, start: int, stop: int
+        self, fetcher: Fetcher | InputError, column: Column, start: int, stop: int
     ) -> Sample | InputError:
         if isinstance(fetcher, InputError):
             return fetcher
-        options, sources = self._request.options, self._sources
-        storages = {field.storage for field in values.fields}
         try:
-            column = Column(
-                values.fields[0].name,
-                kind,
-                options.resolution,
-                options.cumulative,
-                storage=storages.pop() if len(storages) == 1 else None,
-                unit=sources.unit(values.fields),
-                notes=sources.notes,
-            )
-            return sample_of(fetcher.lots(start, stop, whole=options.cumulative), column)
+            return sample_of(fetcher.lots(start, stop, whole=column.cumulative), column)
         except RowError as error:
             row = fetcher.row_in_file(error.row)
             is_title = row < 3 and self._by is None and "is not a number" in str(error)
-            return sources.at_row(row, f"{error}{_ABOVE_THE_DATA if is_title else ''}")
+            return self._sources.at_row(row, f"{error}{_ABOVE_THE_DATA if is_title else ''}")
         except InputError as error:
-            return sources.placed(error)
+            return self._sources.placed(error)
 
 
 def _unique_names(fields: list[Field]) -> list[str]:

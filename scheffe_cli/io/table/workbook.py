@@ -22,7 +22,8 @@ def workbook_scan(path: Path, copy: Path, request: Request) -> Scan:
     try:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
-        names = workbook.sheet_names
+        if not (names := workbook.sheet_names):
+            raise CalamineError
         name = _sheet_name(workbook, request)
         rows = _rows(workbook, name)
     except CalamineError:
