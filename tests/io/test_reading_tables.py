@@ -110,6 +110,18 @@ def test_columns_without_names_or_with_one_name_are_told_apart(write):
             assert table.names == names
 
 
+def test_a_column_with_both_marks_settles_those_of_another(write):
+    for text in ("a;b\n1.234,5;4.103\n2,5;7", 'a,b\n"1,234.5","4,103"\n2.5,7'):
+        with open_table([write(text)], TableOptions(), ()) as table:
+            assert cells(next(iter(table.groups("b")))[1]) == [4103, 7]
+
+
+def test_an_index_saved_by_pandas_is_an_identifier(frame, tmp_path):
+    frame.iloc[[3, 1, 2]].to_parquet(path := tmp_path / "t")
+    with open_table([path], TableOptions(), ()) as table:
+        assert table.role(table.names[-1]) == "identifier"
+
+
 def test_numbers_can_be_taken_as_labels_after_all(write):
     with open_table([write("zip,x\n010,1\n10,2")], TableOptions(), ["zip", "x"]) as table:
         assert cells(next(iter(table.groups("zip", frozenset())))[1]) == ["010", "10"]

@@ -111,8 +111,8 @@ def _first_row(lines: list[str], request: Request) -> tuple[int, str]:
     options, kind = request.options, request.kind
     for start, line in enumerate(lines):
         text = line.strip()
-        is_comment = re.match(r"#+(\s|$)", text) and not options.header
-        is_comment = is_comment or re.fullmatch(r"sep=.?", text)  # A hint for Excel.
+        is_remark = re.match(r"#+(\s|$)", text) and not options.header
+        is_comment = is_remark or re.fullmatch(r"sep=.?", text)  # The second is a hint for Excel.
         is_label = isinstance(kind, frozenset) and text in kind
         if is_label or (text.strip(DELIMITERS + " ") and not is_comment):
             titled = None if options.header is False else _below_titles(lines, start, options)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import EXACT_INTEGERS, Kind, number
+from scheffe_cli.io.cells import EXACT_INTEGERS, Kind, is_number, number
 from scheffe_cli.io.table.database import Database, literal, run
 from scheffe_cli.io.table.scan import Field, Scan, explained
 from scheffe_cli.io.table.sources import Sources
@@ -43,6 +43,25 @@ def stored(key: str, fields: list[Field], mark: str | None, semicolons: bool, ki
         return Stored(key, fields, mark, "texts")
     has_texts = any(cell not in _COMMON_GAPS and not _is_plain(cell, head.mark) for cell in cells)
     return Stored(key, fields, head.mark, "both" if has_texts else "numbers")
+
+
+def with_shared_mark(columns: list[Stored], semicolons: bool) -> list[Stored]:
+    """Where one column holds 1,234.5, the 4,103 of another is in no doubt."""
+    marks = {
+        column.mark
+        for column in columns
+        if column.keep == "both"
+        and column.mark
+        and any("," in cell and "." in cell and is_number(cell) for cell in column.head)
+    }
+    if len(marks) != 1:
+        return columns
+    return [
+        replace(column, mark=next(iter(marks)))
+        if column.keep == "texts" and Texts(column.head, column.mark, semicolons).is_ambiguous
+        else column
+        for column in columns
+    ]
 
 
 def _is_plain(cell: str, mark: str | None) -> bool:

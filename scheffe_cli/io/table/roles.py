@@ -26,6 +26,8 @@ _FEWEST = 20
 
 def role_of(name: str, head: list[str], share_distinct: Callable[[], float]) -> Role | None:
     """Judged by a column's name, its first cells and, for labels, how many of its cells differ."""
+    if name.startswith("__index_level_"):  # What pandas calls an index in Parquet.
+        return "identifier"
     cells = [cell for cell in head if not is_missing_number(cell)]
     if 2 * sum(_TIME.match(cell) is not None for cell in cells) > len(cells):
         return "timestamp"

@@ -15,7 +15,7 @@ from scheffe_cli.io.rows import RowError
 from scheffe_cli.io.table.database import Database, failures_explained, run
 from scheffe_cli.io.table.fetching import Fetcher, Parsed
 from scheffe_cli.io.table.options import Request
-from scheffe_cli.io.table.parsed import SPACES, Stored, parse, stored
+from scheffe_cli.io.table.parsed import SPACES, Stored, parse, stored, with_shared_mark
 from scheffe_cli.io.table.roles import Role, role_of
 from scheffe_cli.io.table.scan import Field
 from scheffe_cli.io.table.sources import Sources
@@ -52,7 +52,7 @@ class Table:
             self._stored(option, [scan.companions[option] for scan in sources.scans], "either")
             for option in request.options.companions
         ]
-        columns = parse(database, sources, "cells", columns)
+        columns = parse(database, sources, "cells", with_shared_mark(columns, self._semicolons))
         self._values = dict(zip(self.names, columns, strict=False))
         self._companions = {column.key: column for column in columns[len(self.names) :]}
         self._by = self._companions.pop("by", None)
