@@ -23,7 +23,8 @@ Read = Sample | InputError
 """A column read without detecting a step. `NoSamples` is one whose rows are all missing."""
 AS_TYPED: frozenset[str] = frozenset()
 """The kind that has the reader take every cell for a label."""
-_MIXED = "Numbers and text are mixed, so all are compared as labels."
+# With more distinct cells than this, a column is measurements that were written badly.
+_MOST_CODES = 300
 
 
 def compare_columns(
@@ -90,14 +91,15 @@ def as_labels(
     """The columns as they were typed, if they are codes such as "3", "4" and "5 or more"."""
     faults = [each for each in read if isinstance(each, InputError)]
     samples = [each for each in typed if isinstance(each, Sample)]
-    repeat = len(samples) == 2 and all(2 * len(each.values) <= each.n for each in samples)
-    if faults and (settings.limits or not repeat):
+    few = len(samples) == 2 and all(len(s.values) <= min(_MOST_CODES, s.n / 2) for s in samples)
+    if faults and (settings.limits or not few):
         return faults[0], faults[0]
     if settings.limits:
         fault = InputError(f"{settings.limits[0].option} needs numbers, but one side holds text.")
         return fault, fault
+    note = f"Compared as labels, not numbers: {faults[0] if faults else 'one side holds text.'}"
     before, after = (
-        replace(each, notes=(*each.notes, _MIXED)) if isinstance(each, Sample) else each
+        replace(each, notes=(*each.notes, note)) if isinstance(each, Sample) else each
         for each in typed
     )
     return before, after

@@ -31,8 +31,9 @@ def label_distance(evidence: Evidence) -> Distance:
         is_label = at < len(names) and all(side.n for side in sides)
         miss = Miss(float(was[at]), float(now[at]), label=names[at]) if is_label else None
         misses = (miss or evidence.missing(),)
-    margin = max(evidence.margin, _noise(before + after, *evidence.sizes))
-    bounds = Bounds(1 - delta, lower, evidence.upper(before, after), None, margin)
+    upper = evidence.upper(before, after)
+    margin = max(evidence.margin, min(_noise(before + after, *evidence.sizes), upper or 1.0))
+    bounds = Bounds(1 - delta, lower, upper, None, margin)
     return Distance(bounds, misses, label_shares(evidence, names, before, after))
 
 

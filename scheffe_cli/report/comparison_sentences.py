@@ -41,7 +41,7 @@ def verdict(found: Comparison) -> str:
     if found.verdict == "same":
         return "no change shows"
     if found.verdict == "unsure":
-        return "unsure: no change shows, but with so few rows only a gross one would"
+        return "unsure: no change shows, but these rows could show only a gross one"
     if (least := size(found)) is None:
         return "changed, though these rows cannot show by how much"
     return f"changed, in at least {least} of the rows"
@@ -217,7 +217,8 @@ class Sentences:
                 yield f"{self.listed([*names], _NAMED_IN_FULL)}: {note[0].lower()}{note[1:]}"
 
     def _notes(self, found: Comparison) -> Iterator[str]:
-        if found.rounding is not None:
+        # Where most rows have moved, as to another unit, the rounding is beside the point.
+        if found.rounding is not None and found.bounds.tv_lower < 0.5:
             yield (
                 "The files are rounded differently, so both are compared at the coarser rounding "
                 f"({found.rounding}). With --resolution 0 the rounding counts as a change."

@@ -133,7 +133,10 @@ def test_the_lower_bound_by_hand():
     assert (lower, place) == (pytest.approx(1 - (1 - chances[-1]) ** 0.2, rel=2e-3), 1)
 
 
-@pytest.mark.parametrize(("table", "level"), [((60, 40, 10, 70), 1e-3), ((40, 960, 2, 498), 0.01)])
+@pytest.mark.parametrize(
+    ("table", "level"),
+    [((60, 40, 10, 70), 1e-3), ((40, 960, 2, 498), 0.01), ((498, 2, 900, 100), 0.01)],
+)
 def test_the_lower_bound_is_the_last_distance_refuted_in_every_box(table, level):
     a, b, c, d = table
     chances = box_chances(0.02, 4)
