@@ -1,11 +1,10 @@
 """A falling histogram with few pieces."""
 
-from math import log
-
 import numpy as np
 
 from scheffe_cli.arrays import Floats
 from scheffe_cli.data.sample import Sample
+from scheffe_cli.fitting.score import parameter_price
 from scheffe_cli.learners.monotone.staircase import NARROWEST, Staircase, flat_likelihood
 
 # A value has next to no width, so a first bin with fewer draws could be of any height.
@@ -13,12 +12,13 @@ LEAST_FIRST_DRAWS = 3
 # With more steps than this, the data are smooth, and placing each exactly would be wasted.
 _MOST_PLACED = 40
 _PROBES = 512
+# A jump costs BIC's price for its height, and this for its place, which chases noise.
+_PLACE_PRICE = 3.0
 
 
 def fit_steps(sample: Sample, bins: Staircase) -> Staircase:
     """Those of Grenander's jumps that repay their price, each moved to its likeliest draw."""
-    # For one more height, and for saying where it begins.
-    price = max(0.65 * log(sample.n) - 0.5, 2.0)
+    price = parameter_price(sample.n) + _PLACE_PRICE
     steps = bins.falling().segmented(price)
     if len(steps.masses) > _MOST_PLACED:
         return steps
