@@ -88,6 +88,7 @@ class Candidates:
         self.labels = labels
         """For candidates over labels: the value k stands for labels[k]."""
         self._starts = np.cumsum([0, *(len(entry.model) for entry in self.entries)])
+        self._names: dict[int, str] = {}
 
     def __len__(self) -> int:
         return int(self._starts[-1])
@@ -97,8 +98,10 @@ class Candidates:
         return self.entries[position], index - int(self._starts[position])
 
     def name(self, index: int) -> str:
-        entry, row = self._locate(index)
-        return entry.name_of(row, self.labels)
+        if index not in self._names:
+            entry, row = self._locate(index)
+            self._names[index] = entry.name_of(row, self.labels)
+        return self._names[index]
 
     def index_of(self, name: str) -> int | None:
         if not isinstance(name, str):

@@ -93,7 +93,7 @@ class Term:
         """The mass of each [edge, next edge) along axis 0, accurate in both tails."""
         below = self._tail(edges, strict=True, upper=False)
         above = 1 - below
-        if (far := (below > _FAR).any(axis=tuple(range(1, below.ndim)))).any():
+        if (far := (below > _FAR).any(axis=-1 if below.ndim > 1 else ())).any():
             above[far] = self._tail(edges[far], strict=True, upper=True)
         return self._across(below, above)
 

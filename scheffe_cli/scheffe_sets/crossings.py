@@ -9,8 +9,13 @@ from scheffe_cli.arrays import Bools, Floats, Ints, sliver
 
 # lead(x, pairs) is log(first / second) at x, for those pairs or, given None, for all of them.
 Lead = Callable[[Floats, Ints | None], Floats]
+# at_stake(ends, pairs) is the larger of those pairs' masses from ends[0] to ends[1].
+AtStake = Callable[[Floats, Ints], Floats]
 
 _MOST_STEPS = 70
+# Smooth crossings are found by then. Most others are where a density underflows, far from any mass.
+_USUAL_STEPS = 6
+_NOTHING_AT_STAKE = 1e-10
 _ZOOM = np.linspace(0, 1, 11)[:, None]
 
 
@@ -49,7 +54,9 @@ def gaussian_crossings(mean: Floats, sd: Floats, rival_mean: Floats, rival_sd: F
     return Intervals((curvature >= 0) & ~identical, cuts)
 
 
-def find_crossings(lead: Lead, marks: Floats, pairs: int, *, whole: bool) -> Intervals:
+def find_crossings(
+    lead: Lead, at_stake: AtStake, marks: Floats, pairs: int, *, whole: bool
+) -> Intervals:
     """The sets {lead > 0}, from landmarks in order, padded with NaN. `whole` keeps to integers."""
     marks = np.where(np.isnan(marks), np.nan_to_num(np.fmax.reduce(marks, axis=0)), marks)
     shape = (len(marks), pairs)
@@ -59,7 +66,7 @@ def find_crossings(lead: Lead, marks: Floats, pairs: int, *, whole: bool) -> Int
     seen = np.stack([marks[at, pair], marks[at + 1, pair], leads[at, pair], leads[at + 1, pair]])
     hidden_pair, hidden = _hidden_brackets(lead, marks, leads, whole=whole)
     pair, brackets = np.r_[pair, hidden_pair], np.c_[seen, hidden]
-    cuts = _narrow(lead, pair, brackets, whole=whole)
+    cuts = _narrow(lead, at_stake, pair, brackets, whole=whole)
     return Intervals(ahead[0], _by_pair(pair, pairs, cuts))
 
 
@@ -92,7 +99,7 @@ def _hidden_brackets(
     return np.tile(pair[crossed], 2), np.c_[down[:, crossed], up[:, crossed]]
 
 
-def _narrow(lead: Lead, pair: Ints, brackets: Floats, *, whole: bool) -> Floats:
+def _narrow(lead: Lead, at_stake: AtStake, pair: Ints, brackets: Floats, *, whole: bool) -> Floats:
     """Anderson and Björck's false position; each bracket stops by itself, whatever the others do.
 
     On whole numbers the answer is the last one before the crossing.
@@ -107,6 +114,9 @@ def _narrow(lead: Lead, pair: Ints, brackets: Floats, *, whole: bool) -> Floats:
         hit = (np.abs(new_lead) < close_enough[active]) & (not whole)
         cuts[active] = low if whole else np.where(hit, new, middle)
         going = np.flatnonzero(~(done | hit))
+        if len(going) and step and step % _USUAL_STEPS == 0:
+            ends = np.stack([low[going], high[going]])
+            going = going[~(at_stake(ends, pair[active[going]]) < _NOTHING_AT_STAKE)]
         if not len(going):
             break
         active, old, new, old_lead, new_lead, low, high, middle = (

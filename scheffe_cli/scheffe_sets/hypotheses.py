@@ -64,6 +64,7 @@ class Hypotheses:
         own = [rounded(batch, cells) for batch in stated]
         self.entire = Layer(own, self.batch_of, self._row_of, landmarks.at_atoms)
         """Each candidate on the data's cells, which is the same whoever its rivals are."""
+        self._taken: dict[int, Distribution] = {}
 
     def _layer(self, kinds: tuple[Kind, ...], marker: Marker) -> Layer:
         parts = [batch.part(*kinds) for batch in self.batches]
@@ -71,7 +72,9 @@ class Hypotheses:
 
     def distribution(self, index: int) -> Distribution:
         """One candidate, rounded as the data were."""
-        return self.entire.subset(np.array([index])).members[0]
+        if index not in self._taken:
+            self._taken[index] = self.entire.subset(np.array([index])).members[0]
+        return self._taken[index]
 
     def on_lattice(self, x: Floats) -> Bools:
         """Whether the cell of x holds a point of the lattice."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.data.cells import Cells
+from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.distributions.real_line import Normal
@@ -83,7 +84,7 @@ def scheffe_sets(hypotheses: Hypotheses, route: Route, first: Ints, second: Ints
                 *_mean_and_sd(sides[0], pairs), *_mean_and_sd(sides[1], pairs)
             )
         else:
-            line = _search(hypotheses.densities, sides, pairs, Distribution.log_height, whole=False)
+            line = _search(hypotheses.densities, sides, pairs, Distribution.log_height)
         if route.gaussian and cells.exact:
             sets = ScheffeSets(_masses(line, _before(line.cuts, sides), sides), line)
         else:
@@ -91,9 +92,7 @@ def scheffe_sets(hypotheses: Hypotheses, route: Route, first: Ints, second: Ints
     if route.points and (lattice := hypotheses.lattice) is not None:
         sides = hypotheses.points.subset(first), hypotheses.points.subset(second)
         log_mass = Distribution.log_mass if hypotheses.joint else Distribution.logpdf
-        found = _search(
-            hypotheses.points, sides, pairs, lambda d, k: log_mass(d, lattice.point(k)), whole=True
-        )
+        found = _search(hypotheses.points, sides, pairs, log_mass, lattice)
         last = Intervals(found.starts_inside, lattice.point(found.cuts))
         masses, points = _to_whole_cells(last, sides, cells if hypotheses.joint else cells.discrete)
         sets = replace(sets, masses=sets.masses + masses, points=points)
@@ -119,16 +118,26 @@ def _search(
     sides: tuple[Subset, Subset],
     pairs: int,
     log_density: Callable[[Distribution, Floats], Floats],
-    *,
-    whole: bool,
+    lattice: Lattice | None = None,
 ) -> Intervals:
+    """On a lattice, landmarks and cuts are cell numbers."""
+
+    def value(x: Floats) -> Floats:
+        return x if lattice is None else lattice.point(x)
+
     def lead(x: Floats, chosen: Ints | None) -> Floats:
+        x = value(x)
         first, second = sides if chosen is None else (side.take(chosen) for side in sides)
         difference = first.evaluate(log_density, x) - second.evaluate(log_density, x)
         # Where both densities are 0 the difference is NaN, and the first is not ahead.
         return np.fmax(difference - _LEVEL, -np.inf)
 
-    return find_crossings(lead, merged(*map(layer.landmarks, sides)), pairs, whole=whole)
+    def at_stake(ends: Floats, chosen: Ints) -> Floats:
+        first, second = _before(value(ends), (sides[0].take(chosen), sides[1].take(chosen)))
+        return np.asarray(np.maximum(first[1] - first[0], second[1] - second[0]))
+
+    marks = merged(*map(layer.landmarks, sides))
+    return find_crossings(lead, at_stake, marks, pairs, whole=lattice is not None)
 
 
 def _before(edges: Floats, sides: tuple[Subset, Subset]) -> list[Floats]:
