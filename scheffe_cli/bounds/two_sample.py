@@ -18,8 +18,8 @@ from scheffe_cli.arrays import Bools, Floats, Ints
 _PRECISION = 1.001
 # More boxes for the unshared rows would cost time, and add next to nothing.
 _BOXES = 4
-# A lead of fewer standard errors is not worth testing, and most are such.
-_LEAST_LEAD = 1.5
+# Near any level in use, the log of a p-value is less than this below minus the deviance.
+_BEYOND_DEVIANCE = 4.0
 
 
 class Tables(NamedTuple):
@@ -125,10 +125,9 @@ def distance_lower(
     It fails with at most the sum of the levels plus the chance. n and m count all the rows. The
     split into shared and unshared rows is that of Michel, Näf and Meinshausen (2020).
     """
-    a, b, c, d = tables
-    lead, variance = a * d - b * c, (a + b) * (c + d) * (a + c) * (b + d)
-    sets = np.flatnonzero(lead * np.sqrt(a + b + c + d) > _LEAST_LEAD * np.sqrt(variance))
-    sets = sets[still_shown(tables.take(sets), log_levels[sets], 0, 0)]
+    sets = _promising(tables, log_levels)
+    if len(sets):
+        sets = sets[still_shown(tables.take(sets), log_levels[sets], 0, 0)]
     if not len(sets):
         return 0.0, None
     chances = box_chances(chance, _BOXES).tolist()
@@ -144,6 +143,15 @@ def distance_lower(
         else:
             low, sets = middle, kept
     return low, int(sets[(log_fisher_tail(tables.take(sets)) - log_levels[sets]).argmin()])
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def _promising(tables: Tables, log_levels: Floats) -> Ints:
+    """The few sets worth testing. Pearson's statistic is at least the deviance, and cheaper."""
+    a, b, c, d = tables
+    lead = a * d - b * c
+    pearson = lead**2 * (a + b + c + d) / ((a + b) * (c + d) * (a + c) * (b + d))
+    return np.flatnonzero((lead > 0) & (pearson + _BEYOND_DEVIANCE >= -log_levels))
 
 
 def gap_allowance(n: int, m: int, chance: float) -> float:

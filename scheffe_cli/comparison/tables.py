@@ -21,6 +21,7 @@ from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
 from scheffe_cli.io.cells import Kind
 from scheffe_cli.io.table import TableOptions, open_table
+from scheffe_cli.io.table.columns import loosely
 from scheffe_cli.progress import advance
 from scheffe_cli.result import Gate
 from scheffe_cli.words import quoted
@@ -76,16 +77,18 @@ def _paired(
         if len(first.names) != len(second.names):
             raise InputError("--column names one column twice in one of the files. Name it once.")
         return list(zip(first.names, second.names, strict=True)), []
+    partners = _partners(first.names, second.names)
     pairs, skipped = [], []
-    for name in dict.fromkeys([*first.names, *second.names]):
-        roles = [table.role(name) for table in (first, second) if name in table.names]
-        if len(roles) == 1:
-            unpaired = _unpaired(name, None, settings, new=name in second.names)
-            skipped.append(replace(unpaired, gates=()) if roles[0] else unpaired)
-        elif all(roles):
-            skipped.append(Skipped(name, None, "left out", str(roles[0])))
+    for name in first.names:
+        if name not in partners:
+            skipped.append(_unpaired(name, None, settings, new=False, role=first.role(name)))
+        elif (role := first.role(name)) and second.role(partners[name]):
+            skipped.append(Skipped(partners[name], None, "left out", role))
         else:
-            pairs.append((name, name))
+            pairs.append((name, partners[name]))
+    taken = set(partners.values())
+    for name in (name for name in second.names if name not in taken):
+        skipped.append(_unpaired(name, None, settings, new=True, role=second.role(name)))
     if pairs:
         return pairs, skipped
     if any(each.verdict == "left out" for each in skipped):
@@ -99,14 +102,28 @@ def _paired(
     )
 
 
+def _partners(before: list[str], after: list[str]) -> dict[str, str]:
+    """The same name or, failing that, one that differs only in case or spacing."""
+    shared = set(before) & set(after)
+    spare = {loosely(name): name for name in after if name not in shared}
+    partners = {name: name if name in shared else spare.pop(loosely(name), None) for name in before}
+    return {name: other for name, other in partners.items() if other is not None}
+
+
 def _unpaired(
-    column: str | None, group: str | None, settings: CompareSettings, *, new: bool
+    column: str | None,
+    group: str | None,
+    settings: CompareSettings,
+    *,
+    new: bool,
+    role: str | None = None,
 ) -> Skipped:
-    """No gate passes what it could not judge."""
+    """No gate passes what it could not judge, unless its role would have had it left out."""
     reason = f"only in the {'second' if new else 'first'} file"
     remedy = "Name the columns to judge with --column." if group is None else ""
     gate = Gate(3, f"not judged, as it is {reason}. {remedy}".strip())
-    return Skipped(column, group, "new" if new else "vanished", reason, (gate,) * settings.gated)
+    gates = (gate,) if settings.gated and role is None else ()
+    return Skipped(column, group, "new" if new else "vanished", reason, gates)
 
 
 @dataclass(frozen=True)

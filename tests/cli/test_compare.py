@@ -76,9 +76,10 @@ def test_every_shared_column_gets_a_line_and_identifiers_are_left_out(weeks):
     assert scheffe("compare", *weeks, "-c", "id", "--json").json["verdict"] == "changed"
 
 
-def test_a_table_shares_delta_and_otherwise_agrees_with_the_python_function(weeks):
-    line = lines(scheffe("compare", *weeks, "--json"))["ms"]
-    columns = (pd.read_csv(path, dtype=str)["ms"].map(float) for path in weeks)
+@pytest.mark.parametrize(("name", "kind"), [("ms", float), ("host", str)])
+def test_a_table_shares_delta_and_otherwise_agrees_with_the_python_function(name, kind, weeks):
+    line = lines(scheffe("compare", *weeks, "--json"))[name]
+    columns = (pd.read_csv(path, dtype=str)[name].map(kind) for path in weeks)
     alone = compare(*columns, delta=0.05 / 4).to_dict()
     assert line["bounds"].pop("confidence") == 0.95
     assert alone["bounds"].pop("confidence") == 1 - 0.05 / 4
@@ -117,6 +118,13 @@ def test_what_only_one_file_has_is_named_and_passes_no_gate(files, r):
     assert "Vanished columns: 'old'.\nNew columns: 'fresh'." in run.out
     assert scheffe("compare", *paths, "--max-tv", 0.2).status == 3
     assert scheffe("compare", *paths, "--max-tv", 0.2, "-c", "x").status == 0
+
+
+def test_names_are_paired_in_another_case_but_exact_ones_first(files):
+    paths = files({"A": [1], "a": [2], "Unit Price": [3]}, {"a": [2], "unit  price": [3]})
+    found = lines(scheffe("compare", *paths, "--json"))
+    assert found.pop("A")["verdict"] == "vanished"
+    assert [line["changes"][0]["before"] for line in found.values()] == [2, 3]
 
 
 def test_groups_are_paired_by_name(files, r):
@@ -185,8 +193,7 @@ def test_users_text_stays_text_in_markdown(only, files, r):
         name: r.choice(HOSTILE, 300) if name == HOSTILE[0] else [name] * 300 for name in HOSTILE
     }
     run = scheffe("compare", *files(before, after), *only, "--header", "--markdown", "--max-tv", 0)
-    assert (out := run.out), run.err
-    tokens = MarkdownIt("commonmark").enable("table").parse(out)
+    tokens = MarkdownIt("commonmark").enable("table").parse(run.out)
     inline = [child for token in tokens for child in token.children or []]
     assert {child.type for child in inline} <= {
         "text",
@@ -196,7 +203,7 @@ def test_users_text_stays_text_in_markdown(only, files, r):
     }
     assert {child.content for child in inline if child.type == "code_inline"} >= {*HOSTILE[:-1]}
     assert not re.search("[<@$\x1b]|http", "".join(c.content for c in inline if c.type == "text"))
-    assert "\x1b" not in out
+    assert "\x1b" not in run.out
 
 
 def test_long_lists_of_labels_say_what_they_leave_out(r):

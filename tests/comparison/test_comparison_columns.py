@@ -60,9 +60,9 @@ def test_new_and_vanished_labels_are_named(r):
 
 
 ALIKE = {
-    "whole against exact": (lambda x: x.round(), lambda x: x, "steps of 1"),
-    "tenths against whole": (lambda x: x.round(1), lambda x: x.round(), "steps of 1"),
-    "halves against whole": (lambda x: (2 * x).round() / 2, lambda x: x.round(), "steps of 1"),
+    "whole against exact": (lambda x: x.round(), lambda x: x, "whole numbers"),
+    "tenths against whole": (lambda x: x.round(1), lambda x: x.round(), "whole numbers"),
+    "halves against whole": (lambda x: (2 * x).round() / 2, lambda x: x.round(), "whole numbers"),
     "twos against fives": (
         lambda x: (x / 2).round() * 2,
         lambda x: (x / 5).round() * 5,
@@ -85,6 +85,12 @@ def test_rounding_is_no_change_but_a_shift_still_shows_through_it(name, r):
     assert all(change.low <= 0 <= change.high for change in found.changes[1:])
     assert ("rounded differently" in str(found)) == (rounding is not None)
     assert compare(before, second(r.normal(55, 10, N))).bounds.tv_lower > 0.08
+
+
+def test_rows_that_straddle_the_coarser_steps_keep_a_gate_from_passing(r):
+    twos, fives = ((r.normal(50, 10, N) / step).round() * step for step in (2, 5))
+    assert compare(twos, fives, max_tv=0.05).status == 3
+    assert compare(twos, r.permutation(twos), max_tv=0.05).status == 0
 
 
 def test_with_resolution_0_rounding_is_a_change(r):
@@ -150,6 +156,7 @@ def test_limits_that_differ_by_row_are_refused(r):
         (1, {"max_decrease": "median=0"}, 0),
         (-1, {"max_decrease": "median=10%"}, 1),
         (-1, {"max_decrease": "mean=30%"}, 0),
+        (-1, {"max_decrease": "median=30%"}, 0),
         (-1, {"max_increase": "median=150%"}, 0),
         (1, {"max_tv": 0.5}, 1),
         (1, {"max_tv": 0.8}, 0),
