@@ -23,6 +23,7 @@ from scheffe_cli.fitting.coordinates import free_parameters, free_slots, with_ch
 from scheffe_cli.fitting.likelihood import FLOOR, Estimate, Likelihood
 from scheffe_cli.fitting.outliers import Outliers, Stray, find_outliers
 from scheffe_cli.fitting.score import (
+    DRAW_PRICE,
     Misfit,
     group_price,
     hard_end_price,
@@ -36,8 +37,6 @@ from scheffe_cli.fitting.starts import starts_for
 
 # A family under which more than this share of the values is impossible is not fitted.
 _MOST_IMPOSSIBLE = 0.05
-# A spike this many times as tall as a start expects is surely one; a lower may be part of a curve.
-_SURE_SPIKE = 100
 _LARGEST = 1e300
 _ITERATIONS, _ITERATIONS_WITH_PARTS = 40, 200
 
@@ -93,7 +92,7 @@ class Fitter:
         fit = self.finish(*self.solve(template, iterations=iterations), price)
         if has_hard_end(template):
             fit = fit.charged(hard_end_price(self.bins, self.misfit(fit)))
-        fits = [fit]
+        fits = [self._answering_for_strays(fit)]
         if template.parts and (self.outliers.models or self.outliers.spikes.any()):
             # Its own parts may be meant for just those values.
             with suppress(FitError):
@@ -109,7 +108,11 @@ class Fitter:
             fit = fitter.finish(likelihood, likelihood.solve(start, _ITERATIONS), 0)
         except FitError:
             return Fit(model, -np.inf, 0)
-        return replace(fit, model=model, solution=None)
+        return replace(self._answering_for_strays(fit), model=model, solution=None)
+
+    def _answering_for_strays(self, fit: Fit) -> Fit:
+        """Of two that fit alike, the one that leaves out fewer draws is better."""
+        return fit.charged(0 if self.extras else DRAW_PRICE * fit.stray.share * self.bins.n)
 
     def solve(
         self, template: Model, starts: Model | None = None, iterations: int = _ITERATIONS
@@ -117,11 +120,11 @@ class Fitter:
         """The best estimate of one copy, with the spikes or without those that it may not need."""
         bins, likelihood = self.bins, Likelihood(template, self.bins, self.outliers)
         starts = starts or starts_for(template, self.bulk)
-        masses = likelihood.masses(starts)
         if not template.parts:
             self._require_possible(likelihood, starts)
         options = [self.outliers.spikes]
-        if (doubtful := options[0] & (_SURE_SPIKE * bins.n * masses[0] > bins.counts)).any():
+        # A spike that touches the bulk may be no more than the steep end of a curve.
+        if (doubtful := options[0] & likelihood.held).any():
             options.append(options[0] & ~doubtful)
         rows = np.tile(np.arange(len(starts)), len(options))
         shares = np.full((len(rows), 1), likelihood.bulk.sum() / bins.n)

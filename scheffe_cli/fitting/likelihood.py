@@ -193,7 +193,7 @@ class Likelihood:
         return self.bins.counts * self.outliers.ordinary
 
     @cached_property
-    def _held(self) -> Bools:
+    def held(self) -> Bools:
         """The bins that a support must hold: the bulk, and any spike that touches it."""
         touches = np.convolve(self.bulk, [1, 1, 1])[1:-1] > 0
         return touches & (self.bins.counts > 0) & ~self.outliers.outlying
@@ -207,7 +207,7 @@ class Likelihood:
         slots = list(free_slots(self.template))
         ends = {slot: self._end(slot) for slot in slots if slot.is_end and start.k == 1}
         placed = {slot.key: np.full(1, value) for slot, (value, _) in ends.items()}
-        first = float(self.bins.edges[np.flatnonzero(self._held)[0] + 1])
+        first = float(self.bins.edges[np.flatnonzero(self.held)[0] + 1])
         space = Coordinates(self.template, start.parts.with_values(**placed), self.unit, first)
         for slot in slots:
             if slot in ends or (hold_counts and slot.domain is COUNT):
@@ -218,7 +218,7 @@ class Likelihood:
         """The last bin that an end of the support must hold, and its last value, less any shift."""
         bins, lower = self.bins, slot.domain.motion == "lower"
         shift = float(np.nan_to_num(self.template.values.get("shift", np.zeros(1))[0]))
-        kept = self._held & (bins.last - shift >= slot.domain.least)
+        kept = self.held & (bins.last - shift >= slot.domain.least)
         at = int(np.flatnonzero(kept)[0 if lower else -1]) if kept.any() else 1
         return at, float((bins.first if lower else bins.last)[at]) - shift
 

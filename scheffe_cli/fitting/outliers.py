@@ -18,7 +18,7 @@ from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.distributions.tabular import Point
 from scheffe_cli.fitting.bins import Bins
-from scheffe_cli.fitting.score import family_price, group_price
+from scheffe_cli.fitting.score import DRAW_PRICE, family_price, group_price
 
 # More than this share on one side is no longer a few outliers, but part of the shape.
 _MOST_OUTLIERS = 0.12
@@ -26,9 +26,7 @@ _MOST_OUTLIERS = 0.12
 _NESTING, _FEWEST, _MOST, _SHORTEST_TAIL = 3, 1 / 12, 0.4, 40
 # The rest of the tail expects under this share of the outliers beyond the middle one of them.
 _FAR = 0.02
-# What each outlier must gain, so that a slight misfit of the curve is not enough at any n.
-_DRAW_PRICE = 0.2
-# What they must gain together. A smooth tail of some hundreds reaches it once in a hundred times.
+# What outliers must gain together. A smooth tail of some hundreds reaches it once in a hundred times.
 _CUT_PRICE = 4.2
 # About what a bin gains by chance when it is fitted by its own count.
 _BIN_PRICE = 0.5
@@ -123,7 +121,7 @@ def _far_bins(edges: Floats, counts: Floats, own_fit: Floats) -> int:
         out, curve = tail[1:], smooth.argmax(axis=0)
         kept = tail[0] - out
         value = smooth.max(axis=0) + special.xlogy(kept, kept) + alone[start + 1 :]
-        value -= _DRAW_PRICE * out + _CUT_PRICE * (out > 0)
+        value -= DRAW_PRICE * out + _CUT_PRICE * (out > 0)
         middle = (-tail).searchsorted(-out / 2, "right").clip(max=len(out)) - 1
         far = kept * np.exp(-hazard[curve, middle]) < _FAR * out
         # One bin says nothing of how fast a tail falls.

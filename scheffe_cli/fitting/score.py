@@ -13,33 +13,32 @@ from scheffe_cli.distributions.model import Model
 from scheffe_cli.fitting.bins import Bins
 from scheffe_cli.fitting.coordinates import free_parameters, free_slots
 
-# For calling a draw an outlier. It is repaid where there are about twice as many draws as the
-# model expects, which is when each is more likely an outlier than not.
-DRAW_PRICE = 0.35
+# For each draw that is called an outlier. A slight misfit is then never enough, however large n is.
+DRAW_PRICE = 0.2
 # For each parameter of a shape that has no name. Such a shape is meant to predict, not to be the
 # truth, so this is nearer to AIC's price than to BIC's.
-_SHAPE_PRICE = 1.7
+_SHAPE_PRICE, _DEAR_PARAMETERS = 1.7, 4
 # However many the draws, a parameter that gains less than this on each is not worth stating.
 _LEAST_GAIN = 3e-5
 
 # What a family must gain on the plainest to be named instead. Whole numbers are most often counts,
-# so those win a dead heat with a rounded density. Hard ends rule out the next value that is drawn.
+# so those win a dead heat with a rounded density.
 _FAMILY_PRICES = {
     -0.5: "poisson binomial geometric negative-binomial bernoulli zipf",
     0.0: "mixture point categorical histogram buckets",
     0.25: "normal",
     0.5: "t",
-    1.0: "lognormal exponential gamma weibull logistic",
-    1.5: "laplace",
-    3.0: "half-normal loglogistic inverse-gaussian gpd gev burr pearson3 log-pearson3 pareto",
-    4.5: "uniform discrete-uniform",
-    6.0: "triangular",
+    1.0: "lognormal exponential gamma weibull logistic pareto",
+    1.5: "laplace uniform discrete-uniform",
+    3.0: "half-normal loglogistic inverse-gaussian gpd gev burr triangular",
+    5.0: "pearson3 log-pearson3",
 }
 _BY_NAME = {name: price for price, names in _FAMILY_PRICES.items() for name in names.split()}
 _USUAL_PRICE = 2.0
 # Whole numbers whose median is past this are more often measured than counted.
 _LARGEST_COUNTS, _MEASURED_PRICE = 30, 3.0
-_REFUTED_AT = 0.05
+_REFUTED_AT = 0.1
+END_PRICE = 3.0
 
 
 def family_price(model: Model) -> float:
@@ -76,8 +75,10 @@ def shape_parameter_price(n: float) -> float:
 
 
 def shape_price(parameters: int, n: float) -> float:
-    """For a mixture, a spliced tail or a table: that of a plain family, and the rest cheaply."""
-    return log(n) + shape_parameter_price(n) * (parameters - 2)
+    """For a mixture, a spliced tail or a table. The first parameters cost as a family's do, so
+    that a family is not given up lightly, and the rest are cheap."""
+    dear = min(parameters, _DEAR_PARAMETERS)
+    return dear * parameter_price(n) + (parameters - dear) * shape_parameter_price(n)
 
 
 @dataclass(frozen=True)
@@ -113,4 +114,5 @@ def has_hard_end(template: Model) -> bool:
 def hard_end_price(bins: Bins, misfit: Misfit) -> float:
     """An end rules out the next value past it, so the evidence for it must be clear. Any misfit
     counts twice, and censored rows, which hide where the data end, count against it."""
-    return max(misfit.deviance - misfit.freedom, 0) / 2 + log(bins.n) * (bins.ranges is not None)
+    hidden = log(bins.n) * (bins.ranges is not None)
+    return END_PRICE + max(misfit.deviance - misfit.freedom, 0) / 2 + hidden

@@ -19,7 +19,7 @@ from scheffe_cli.distributions.tabular import Categorical, Histogram, Point
 from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.coordinates import free_parameters
 from scheffe_cli.fitting.fitter import FitError, Fitter, counted, free_template
-from scheffe_cli.fitting.score import family_price, group_price, parameter_price
+from scheffe_cli.fitting.score import END_PRICE, family_price, group_price, parameter_price
 from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.fitting.tables import fit_table, judge
 from scheffe_cli.learners.candidate_set import CandidateSet
@@ -120,7 +120,7 @@ def _abrupt_end(fitter: Fitter, side: int) -> tuple[float, float]:
     if fitter.outliers.spikes[at] and abs(bins.first[at] - outer) <= abs(outer - far):
         return bins.first[at], _CAP_PRICE
     if not fitter.outliers.spikes[at] and abs(outer - near) <= _ABRUPT * abs(near - far):
-        return bins.edges[at + (side > 0)], group_price(bins.n)
+        return bins.edges[at + (side > 0)], group_price(bins.n) + END_PRICE
     return side * inf, 0
 
 

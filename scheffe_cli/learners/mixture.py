@@ -20,7 +20,7 @@ from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.coordinates import free_parameters
 from scheffe_cli.fitting.fitter import FitError, Fitter, free_template
 from scheffe_cli.fitting.mixtures import Search
-from scheffe_cli.fitting.score import DRAW_PRICE, parameter_price
+from scheffe_cli.fitting.score import DRAW_PRICE, group_price, parameter_price
 from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.learners.candidate_set import CandidateSet, Witness
 from scheffe_cli.words import percent
@@ -28,7 +28,7 @@ from scheffe_cli.words import percent
 _FEWEST_BINS, _MOST_BINS = 120, 300
 _PATIENCE = 2
 # Given k, up to this many more components, with up to this share of the draws, may be outliers.
-_SPARE, _MOST_DROPPED = 3, 0.15
+_SPARE, _MOST_DROPPED = 3, 0.25
 _SIZES_SHOWN = 5
 # BIC already overcharges a light component, so only half of the prior counts on top.
 _STRICTNESS = 0.5
@@ -117,6 +117,8 @@ def _mixtures(fitter: Fitter, family: type[Family], k: int | None) -> Iterator[F
         dropped = float(found.shares[0, heaviest[k or count :]].sum())
         if count >= least and dropped <= _MOST_DROPPED:
             cost = search.cost(count) + DRAW_PRICE * (dropped + slighted) * n
+            # Outliers need not be described well, so a spare component is cheaper than a real one.
+            cost -= (count - (k or count)) * max(price - group_price(n), 0)
             yield fitter.finish(likelihood, found, cost, heaviest[: k or count].tolist())
 
 

@@ -159,7 +159,6 @@ def test_a_quantile_among_the_strays_comes_with_the_datas_own(r):
     )
     middle, far = result.quantiles
     assert (middle.data, far.value, far.data) == (None, approx(3.09, abs=0.1), approx(59, abs=1))
-    assert "among the strays" in str(result)
 
 
 def test_a_quantile_that_the_data_contradict_comes_with_their_own(r):

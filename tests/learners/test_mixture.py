@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from benchmarks.accuracy_mixture import case, em_from_truth, learned, true_tv
 from scheffe_cli.errors import InputError
-from scheffe_cli.fitting.bootstrap import resampled_fits, resampled_rows
+from scheffe_cli.fitting.bootstrap import resampled_fits
 from scheffe_cli.io.memory import sample_from
 from scheffe_cli.learners.mixture import learn_mixture
 
@@ -91,7 +91,7 @@ def test_a_stated_k_gives_exactly_that_many_components(r, k):
 def test_resampled_fits_spread_as_the_standard_errors_say(r):
     fit = best(np.r_[r.normal(10, 2, 1600), r.normal(-10, 1, 400)], 2)
     with np.errstate(all="ignore"):
-        models = resampled_fits(fit.solution, resampled_rows(fit.solution, 2000, 200, r), r)
+        models = resampled_fits(fit.solution, 2000, 200, r)
     means = [part.values["mean"] for part in models.components]
     assert_allclose(np.mean(means, axis=1), rows(fit)[1], atol=0.02)
     assert_allclose(np.std(means, axis=1), [0.05, 0.05], rtol=0.25)

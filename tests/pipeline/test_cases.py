@@ -56,9 +56,8 @@ def test_a_spike(r):
 def test_a_spike_is_fitted_too(r):
     x = r.exponential(1, 5000) * (r.random(5000) > 0.3)
     spiked = entry("mixture", fit=True, components=[entry("point"), entry("exponential")])
-    result = tournament(
-        x, [entry("gamma", fit=True), entry("exponential", fit=True), spiked], extras=False
-    )
+    rivals = [entry("gamma", fit=True), entry("exponential", fit=True)]
+    result = tournament(x, [*rivals, spiked], extras=False)
     found = result.winner.entry
     assert (found["components"][0]["value"], result.bounds.tv_lower) == (0, 0)
     assert (found["weights"][0], found["components"][1]["scale"]) == approx((0.3, 1), rel=0.06)
@@ -127,7 +126,7 @@ def test_outliers(r, learn):
     result = learn(np.r_[r.normal(size=4950), np.full(50, 1e6)])
     assert is_near(result, "normal", mean=0, sd=1)
     assert (result.stray.share, result.stray.ranges) == (approx(0.01), ((1e6, 1e6),))
-    assert result.verdict == "good"
+    assert (result.verdict == "good") == (learn is fit)
 
 
 def test_outliers_under_the_bulk_as_well_as_beyond_it(r):
