@@ -5,9 +5,10 @@ the series "at or below a quantile" and "between two quantiles", and takes the w
 """
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
-from scheffe_cli.arrays import Bools, Floats
+from scheffe_cli.arrays import Floats, Ints
 from scheffe_cli.data.sample import Sample
 
 _LEVELS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
@@ -35,17 +36,24 @@ def effective_n(sample: Sample) -> int:
 
 def correlation_time(series: Floats) -> float:
     """How many rows are worth one independent draw: exactly 1 unless more is clearly shown."""
-    below = _indicators(series)
-    if not len(below):
+    rank, top = _coarse_ranks(series)
+    if not top:
         return 1.0
-    pairs = len(below) // 2
-    inside = np.vstack([below, below[::-1][:pairs] ^ below[:pairs]])
-    centred = inside - inside.mean(axis=1, keepdims=True)
+    # Each series is a function of the coarse rank, so small tables of that give all their sums.
+    below = np.arange(top + 1) <= np.arange(top)[:, None]
+    inside = np.vstack([below, below[::-1][: top // 2] ^ below[: top // 2]])
+    steps = np.bincount(rank[:-1] * np.uint8(top + 1) + rank[1:], minlength=(top + 1) ** 2)
+    steps = steps.reshape(top + 1, top + 1)
+    counts = steps.sum(axis=1) + (np.arange(top + 1) == rank[-1])
+    centred = inside - (inside @ counts / len(rank))[:, None]
     time = 1.0
-    # The sum over the quantiles is a coarse rank, which shows dependence in the fewest rows.
-    if _neighbours_agree(np.vstack([centred, centred[: len(below)].sum(axis=0)])):
-        time = max(time, *map(_geyer_time, centred))
-    return max(time, _drift_time(inside, time))
+    # The rank itself, their sum, shows dependence in the fewest rows.
+    if _neighbours_agree(np.vstack([centred, centred[:top].sum(axis=0)]), counts, steps):
+        time = max(time, *(_geyer_time(row[rank]) for row in centred))
+    length = len(rank) // _STRETCHES
+    stretches = rank[: length * _STRETCHES].reshape(_STRETCHES, length)
+    tallies = np.array([np.bincount(stretch, minlength=top + 1) for stretch in stretches])
+    return max(time, _drift_time(inside @ tallies.T, length, time))
 
 
 def _monotone(series: Floats) -> bool:
@@ -58,25 +66,26 @@ def _grouped(codes: Floats) -> bool:
     return len(np.unique(runs)) == len(runs)
 
 
-def _indicators(series: Floats) -> Bools:
-    """One row for each distinct way in which the quantiles split the values in two."""
+def _coarse_ranks(series: Floats) -> tuple[NDArray[np.uint8], int]:
+    """How many of the quantiles each value passes, and how many split the values differently."""
     ordered = np.sort(series)
     if not (under_top := ordered.searchsorted(ordered[-1])):
-        return np.empty((0, len(series)), dtype=bool)
+        return np.zeros(len(series), dtype=np.uint8), 0
     places = np.minimum((_LEVELS * len(series)).astype(np.int64), under_top - 1)
-    return np.asarray(series <= np.unique(ordered[places])[:, None])
+    cuts = np.unique(ordered[places])
+    return (series > cuts[:, None]).view(np.uint8).sum(axis=0, dtype=np.uint8), len(cuts)
 
 
-def _neighbours_agree(centred: Floats) -> bool:
+def _neighbours_agree(centred: Floats, counts: Ints, steps: Ints) -> bool:
     """Whether a lag-one correlation is too high for chance.
 
     Its tail is normal for a symmetric series, and Poisson for a rare event. Bennett's exponent,
     with the skewness of the products for its scale, passes from one to the other.
     """
-    n, squares = centred.shape[1], centred * centred
-    variance = squares.mean(axis=1)
-    correlation = np.einsum("ij,ij->i", centred[:, 1:], centred[:, :-1]) / (n * variance)
-    skewness = (np.einsum("ij,ij->i", squares, centred) / n) ** 2 / variance**3 + 1e-3
+    n = counts.sum()
+    variance = centred**2 @ counts / n
+    correlation = (centred @ steps * centred).sum(axis=1) / (n * variance)
+    skewness = (centred**3 @ counts / n) ** 2 / variance**3 + 1e-3
     # A correlation near 1 is rarer than its square suggests, which matters in a short series.
     excess = np.sqrt(-np.log1p(-(np.clip(correlation, 0, 0.999) ** 2))) * skewness
     surprise = n * special.kl_div(1 + excess, 1) / skewness**2
@@ -98,13 +107,11 @@ def _geyer_time(centred: Floats) -> float:
     return float(unbiased / np.square(rows).sum())
 
 
-def _drift_time(inside: Bools, explained: float) -> float:
+def _drift_time(counts: Ints, length: int, explained: float) -> float:
     """The variance among stretches over that of independent rows, if `explained` is too little.
 
     Drift that is weak from row to row, and series that are interleaved, show only here.
     """
-    length = inside.shape[1] // _STRETCHES
-    counts = inside[:, : length * _STRETCHES].reshape(len(inside), _STRETCHES, length).sum(axis=2)
     mean = counts.mean(axis=1, keepdims=True)
     deviance = special.rel_entr(counts, mean) + special.rel_entr(length - counts, length - mean)
     worst = 2 * float(deviance.sum(axis=1).max())
