@@ -179,6 +179,7 @@ def test_json_may_be_bare_values_and_text_may_start_with_a_bracket(write):
     [
         ('{"a": 1}\n{"a": }', "JSON is not valid"),
         ("[]", "no samples"),
+        ('// made today\n{"a": 1}', "JSON is not valid"),
         ('{"a": [1, 2]}\n{"a": [3]}', "record 1: .*not a number"),
     ],
 )

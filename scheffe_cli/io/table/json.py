@@ -89,6 +89,8 @@ def _malformed(failure: str) -> InputError:
             f"A JSON record has over {limits.JSON_RECORD_BYTES:,} bytes, or is never closed. "
             "Write the records as one array, or one a line."
         )
-    found = re.search(r"in (?:line|record/value) (\d+): ([^.\n]*)", failure)
-    where = f" near record {found[1]} ({found[2]})" if found else ""
-    return InputError(f"The JSON is not valid{where}. Mend it; for a text table, give --delimiter.")
+    found = re.search(r"in (?:line|record/value) (\d+)", failure)
+    return InputError(
+        f"The JSON is not valid{f' near record {found[1]}' if found else ''}. Look for a comment, "
+        "a code fence, a last comma or a cut-off end. For a text table, give --delimiter."
+    )

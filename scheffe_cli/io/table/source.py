@@ -20,7 +20,9 @@ from scheffe_cli.io.table.options import TableOptions
 _FORMAT_BYTES = 1024
 # More than a bracket is asked for, as a column may be headed [ms], or hold [0-5).
 _JSON = re.compile(
-    r"""\ufeff?\s*(\{\s*["}]|\[\s*([\[{"\]]|(-?[\d.]+([eE][-+]?\d+)?|null|NaN|true|false)\s*(,|]\s*$)))"""
+    r"""\ufeff?\s*((//|```).*\s+)?  # Invalid, but best reported as JSON.
+    (\{\s*["}]|\[\s*([\[{"\]]|(-?[\d.]+([eE][-+]?\d+)?|null|NaN|true|false)\s*(,|]\s*$)))""",
+    re.VERBOSE,
 )
 
 
