@@ -23,6 +23,11 @@ _CUTS = 100
 _LEAST_MASS = 1e-9
 
 
+def uneven_censoring(sample: Sample) -> Censoring | None:
+    """The censored rows, if their limits differ so that the sample is only an estimate."""
+    return None if sample.censoring is None or sample.censoring.common else sample.censoring
+
+
 @dataclass(frozen=True, eq=False)
 class Brackets:
     """The rows counted between some edges of cells, from -∞ to +∞."""

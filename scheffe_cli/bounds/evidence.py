@@ -8,6 +8,7 @@ import numpy as np
 from scheffe_cli.arrays import Bools, Floats, Ints
 from scheffe_cli.bounds import counts, lower, support
 from scheffe_cli.bounds.allowances import Allowances
+from scheffe_cli.bounds.censored import uneven_censoring
 from scheffe_cli.bounds.counts import CellShares
 from scheffe_cli.bounds.discrepancy import Discrepancy
 from scheffe_cli.bounds.lower import Evidence
@@ -41,6 +42,8 @@ class Examination:
 def examine(subset: Subset, sample: Sample, allowances: Allowances, fixed: Bools) -> Examination:
     """The strongest of all the lower bounds. `fixed` marks candidates that predate the data."""
     ranks = rank_pairs(allowances.n).ranks
+    if error := min(allowances.rank_error, allowances.share_error):
+        sample = replace(sample, rank_error=error)
     least = order_statistics(sample, ranks, allowances.n, -1)
     most = order_statistics(sample, ranks, allowances.n, +1) if sample.rank_error else least
     if len(sample.values) <= _MOST_REPEATED:
@@ -54,11 +57,10 @@ def examine(subset: Subset, sample: Sample, allowances: Allowances, fixed: Bools
     if len(subtle := np.flatnonzero(evidence.distance < _PLAIN_MISFIT * allowances.margin)):
         pairs = lower.on_rank_pairs(found.take(subtle), least, most, allowances)
         evidence = evidence.or_stronger(pairs, subtle)
-    if sample.rank_error:
-        return Examination(evidence, found, None)
 
     cells, members = None, np.flatnonzero(fixed)
-    if len(sample.values) < sample.n:
+    # The counts of a thinned sample, or of an estimate, are not those of the draws.
+    if len(sample.values) < sample.n and not error:
         complete = len(members) > 0 and few_cells(sample)
         cells = _shares(subset, sample, _all_cells(sample) if complete else _repeated(sample))
         evidence = evidence.or_stronger(counts.on_single_values(cells, allowances))
@@ -66,9 +68,13 @@ def examine(subset: Subset, sample: Sample, allowances: Allowances, fixed: Bools
     if cells is not None:
         many = counts.on_many_cells(cells.take(members), allowances)
         evidence = evidence.or_stronger(many, members)
-    if len(members):
-        own = subset if fixed.all() else subset.take(members)
-        outside = support.impossible(own, sample, evidence.distance[members])
+    drawn = sample if (rows := uneven_censoring(sample)) is None else rows.exact
+    if len(members) and drawn is not None and not drawn.rank_error:
+        own, part = subset if fixed.all() else subset.take(members), drawn.n / sample.n
+        outside = support.impossible(own, drawn, evidence.distance[members])
+        outside = replace(
+            outside, distance=outside.distance * part, observed=outside.observed * part
+        )
         evidence = evidence.or_stronger(support.on_impossible_values(outside, allowances), members)
     return Examination(evidence, found, cells)
 

@@ -15,13 +15,17 @@ def missing_limits(share: float, n: int, chance: float) -> tuple[float, float]:
 
 
 def with_missing(present: Bounds, least: float, most: float) -> Bounds:
-    """With d the distance for the values that are present: max(m, d) <= TV <= m + (1 - m) d."""
+    """With d the distance for the values that are present: max(m, d) <= TV <= m + (1 - m) d.
+
+    Twice the margin is how far the error on a range may lie above `tv_lower`, so m joins that.
+    """
 
     def widened(upper: float | None) -> float | None:
         return None if upper is None else most + (1 - most) * upper
 
     return replace(
         present,
+        margin=present.margin + most / 2,
         tv_lower=max(present.tv_lower or 0.0, least),
         tv_upper=widened(present.tv_upper),
         range_upper=widened(present.range_upper),

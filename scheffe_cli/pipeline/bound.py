@@ -7,11 +7,11 @@ import numpy as np
 from scheffe_cli.arrays import Bools, Floats, Ints, floats, sorted_places
 from scheffe_cli.bounds import censored, support, upper
 from scheffe_cli.bounds.allowances import Allowances
+from scheffe_cli.bounds.censored import uneven_censoring
 from scheffe_cli.bounds.discrepancy import Discrepancy
 from scheffe_cli.bounds.evidence import MOST_CELLS, Examination, examine, few_cells, on_large_sets
 from scheffe_cli.bounds.lower import Evidence
 from scheffe_cli.bounds.statements import Bounds
-from scheffe_cli.data.sample import Censoring, Sample
 from scheffe_cli.distributions.candidates import Candidates, Entry
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.learners.candidate_set import Witness
@@ -40,13 +40,8 @@ class Proofs:
     outside: float
     """The share of the data that is impossible under the first row."""
     evidence: Evidence
-    """Against the first row. Where limits differ by row it is approximate, unlike `lower`."""
+    """Against the first row."""
     family: str | None
-
-
-def uneven_censoring(sample: Sample) -> Censoring | None:
-    """The censored rows, if their limits differ so that the sample is only an estimate."""
-    return None if sample.censoring is None or sample.censoring.common else sample.censoring
 
 
 def prove(selection: Selection) -> Proofs:
@@ -78,8 +73,18 @@ def prove(selection: Selection) -> Proofs:
 
 
 def against_leader(selection: Selection, allowances: Allowances) -> Evidence:
-    """The evidence against the first row, under other allowances than the selection's own."""
-    return _examine(selection, selection.ranking[:1], allowances).evidence
+    """The evidence against the first row, for its verdict. Where limits differ by row it is
+    approximate, as it also takes them to be independent of the values."""
+    sample, leader = selection.tournament.sample, selection.ranking[:1]
+    proved = _examine(selection, leader, allowances)
+    if (censoring := uneven_censoring(sample)) is None:
+        return proved.evidence
+    candidate = selection.tournament.hypotheses.distribution(selection.leader)
+    uncensored = replace(allowances, rank_error=0.0)
+    readings = censored.readings(censoring, candidate)
+    spread = (censored.imputed(proved.discrepancy, candidate, rows, sample.n) for rows in readings)
+    weakest = min((on_large_sets(each, uncensored) for each in spread), key=lambda e: e.distance[0])
+    return censored.against_estimate(weakest, sample).or_stronger(proved.evidence)
 
 
 def _subset(selection: Selection, rows: Ints) -> Subset:
@@ -91,19 +96,8 @@ def _fixed(selection: Selection, rows: Ints) -> Bools:
 
 
 def _examine(selection: Selection, rows: Ints, allowances: Allowances) -> Examination:
-    sample, subset = selection.tournament.sample, _subset(selection, rows)
-    if (censoring := uneven_censoring(sample)) is None:
-        return examine(subset, sample, allowances, _fixed(selection, rows))
-    found = Discrepancy.of(subset, sample, _POINTS_FOR_RANGES)
-    candidate, uncensored = subset.members[0], replace(allowances, rank_error=0.0)
-    readings = censored.readings(censoring, candidate)
-    spread = (censored.imputed(found, candidate, rows, sample.n) for rows in readings)
-    evidence = min((on_large_sets(each, uncensored) for each in spread), key=_distance)
-    return Examination(censored.against_estimate(evidence, sample), found, None)
-
-
-def _distance(evidence: Evidence) -> float:
-    return float(evidence.distance[0])
+    subset, fixed = _subset(selection, rows), _fixed(selection, rows)
+    return examine(subset, selection.tournament.sample, allowances, fixed)
 
 
 def _against_rows(selection: Selection) -> tuple[Examination, Floats, Floats]:
@@ -112,7 +106,7 @@ def _against_rows(selection: Selection) -> tuple[Examination, Floats, Floats]:
     ranking, censoring = selection.ranking, uneven_censoring(sample)
     cells = 1 if allowances.all_fitted else len(sample.values)
     affordable = _CELLS_IN_FULL // cells if few_cells(sample) else _ROWS_IN_FULL
-    top, rest = np.split(ranking, [1 if censoring else np.clip(affordable, 1, _ROWS_IN_FULL)])
+    top, rest = np.split(ranking, [np.clip(affordable, 1, _ROWS_IN_FULL)])
 
     # In list order, since a whole short list keeps what it has worked out from group to group.
     full, back = _examine(selection, np.sort(top), allowances), sorted_places(top)
@@ -123,7 +117,8 @@ def _against_rows(selection: Selection) -> tuple[Examination, Floats, Floats]:
     if censoring:
         brackets, rows = censored.Brackets.of(sample, censoring), ranking[:TABLE_SIZE]
         cdfs = _subset(selection, rows).evaluate(Distribution.before, brackets.cuts[:, None])
-        lower[: len(rows)] = censored.on_brackets(brackets, cdfs.T, allowances)
+        bracketed = censored.on_brackets(brackets, cdfs.T, allowances)
+        lower[: len(rows)] = np.maximum(lower[: len(rows)], bracketed)
     return full.take(back[:1]), np.fmax(lower, 0), ks
 
 

@@ -6,12 +6,13 @@ from math import inf, isfinite, nextafter
 import numpy as np
 
 from scheffe_cli.arrays import floats
+from scheffe_cli.bounds.censored import uneven_censoring
 from scheffe_cli.bounds.lower import Evidence
 from scheffe_cli.bounds.statements import Judgement, Miss, Verdict
 from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.data.ranges import Ranges
 from scheffe_cli.data.sample import Sample
-from scheffe_cli.pipeline.bound import Proofs, against_leader, uneven_censoring
+from scheffe_cli.pipeline.bound import Proofs, against_leader
 from scheffe_cli.pipeline.play import Selection
 
 _CLOSE, _POOR = 0.02, 0.05
@@ -27,11 +28,12 @@ def diagnose(selection: Selection, proofs: Proofs) -> tuple[Judgement | None, Mi
     if allowances.dependent and not selection.candidate_set.is_given(selection.leader):
         # Whether a fit describes these very rows has nothing to do with their order.
         allowances = replace(allowances, n=sample.n, dependent=False)
-        evidence = against_leader(selection, allowances)
         judgement = replace(judgement, basis="rows as independent")
     if uneven_censoring(sample):
-        allowances = replace(allowances, rank_error=0.0)
         judgement = replace(judgement, basis="censoring as independent")
+    if judgement.basis != "proved":
+        evidence = against_leader(selection, allowances)
+        allowances = replace(allowances, rank_error=0.0)
     misfit, miss = max(float(evidence.distance[0]), 0.0), _miss(selection, evidence)
     verdict = _verdict(misfit, abs(miss.observed - miss.expected), allowances.margin)
     return replace(judgement, verdict=verdict, misfit=misfit), miss

@@ -8,10 +8,10 @@ import numpy as np
 from scheffe_cli import limits
 from scheffe_cli.arrays import Floats
 from scheffe_cli.bounds.allowances import Allowances
+from scheffe_cli.bounds.censored import uneven_censoring
 from scheffe_cli.bounds.missing import missing_limits, with_missing
 from scheffe_cli.bounds.statements import Bounds, Miss
 from scheffe_cli.errors import InputError, suggestion
-from scheffe_cli.pipeline.bound import uneven_censoring
 from scheffe_cli.pipeline.coarseness import crowded_cell, refuse_unconfirmed_rounding
 from scheffe_cli.pipeline.play import Selection
 from scheffe_cli.result import Gate
@@ -44,8 +44,11 @@ def _max_tv(
     sample, allowances = selection.tournament.sample, selection.allowances
     name = quoted(selection.candidate_set.candidates.name(selection.leader))
     option, bounds, counting = f"--max-tv {limit:g}", present, ""
+    settling_margin = limit / 2
     if sample.missing and not skip_missing:
         rows = sample.n + sample.missing
+        # The missing share takes its part of the limit, and is itself known only to a margin.
+        settling_margin = abs(limit - sample.missing / rows) / 3
         worth = rows * allowances.n // sample.n
         share = missing_limits(sample.missing / rows, worth, allowances.chance("missing"))
         bounds = with_missing(present, *share)
@@ -66,7 +69,7 @@ def _max_tv(
     if finding := _finding(bounds, limit):
         rounding = "" if sample.cells.exact else f", after rounding to {sample.cells.name}"
         return Gate(0, f"{option} passed: {name} {finding}{rounding}.{counting}")
-    needed = allowances.samples_for_margin(limit / 2)
+    needed = allowances.samples_for_margin(settling_margin)
     if needed is None and uneven_censoring(sample):
         hidden = f"the censored rows could hide a difference of {above(bounds.margin)}"
         return Gate(3, f"{option}: {hidden}; no number of such rows would do.")
@@ -118,7 +121,8 @@ def _expect(selection: Selection, name: str) -> Gate:
         rival = candidates.name(int(rivals[(row.lead + allowance).argmin()]))
         return Gate(1, f"{option} failed: {quoted(rival)} clearly beats it.")
     if not (unsettled := row.lead <= allowance).any():
-        return Gate(0, f"{option} passed: it clearly beats every rival.")
+        fitted = " that could be fitted" * bool(selection.candidate_set.failed)
+        return Gate(0, f"{option} passed: it clearly beats every rival{fitted}.")
 
     needed = np.where(
         unsettled, _draws_to_settle(row.lead, row.distance, row.pieces, allowances), 0

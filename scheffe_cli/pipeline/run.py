@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from scheffe_cli.bounds.censored import estimate_errors
+from scheffe_cli.bounds.censored import estimate_errors, uneven_censoring
 from scheffe_cli.data.dependence import effective_n
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.pipeline.advice import advice
-from scheffe_cli.pipeline.bound import prove, uneven_censoring
+from scheffe_cli.pipeline.bound import prove
 from scheffe_cli.pipeline.diagnosis import diagnose
 from scheffe_cli.pipeline.gates import check_gates
 from scheffe_cli.pipeline.plans import Plan

@@ -92,6 +92,7 @@ def test_missing_values_are_a_distance_of_their_own():
     present = Bounds(0.95, 0.01, tv_lower=0.05, range_upper=0.25)
     counted = with_missing(present, 0.1, 0.2)
     assert (counted.tv_lower, counted.range_upper, counted.tv_upper) == (0.1, approx(0.4), None)
+    assert counted.margin == approx(0.11)
     assert with_missing(present, 0.01, 0.2).tv_lower == 0.05
 
 

@@ -142,6 +142,19 @@ def test_counts_censored_at_or_past_their_limits_are_judged_fairly(r, hidden):
     assert (verdict(3), verdict(1.5)) == ("good", "poor")
 
 
+def test_one_censored_row_hides_no_more_than_one_row(r):
+    def gate(x, spec, max_tv):
+        x[0] -= 0.001
+        return tournament(x, spec, censored=np.arange(len(x)) == 0, max_tv=max_tv)
+
+    uniform, x = [entry("uniform", low=0, high=1)], r.random(10**6)
+    assert gate(np.where((x > 0.5056) & (x < 0.5141), 0.5141, x), uniform, 0.004).status == 1
+    assert gate(x, uniform, 0.004).status == 0
+    assert gate(np.r_[x[:999], 1.5], uniform, 0).status == 1
+    far = gate(np.where(r.random(20_000) < 0.003, 8, 0) + r.normal(size=20_000), [normal()], 0)
+    assert (far.status, far.verdict) == (1, "close")
+
+
 def test_a_gate_never_rests_on_the_estimate(r):
     # Only the longest lives are censored, and early, so the estimate is far off; the truth is not.
     x = r.exponential(size=5000)

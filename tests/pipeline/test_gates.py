@@ -91,6 +91,23 @@ def test_missing_values_count_against_every_candidate(r):
     assert tournament(["a", "b", None, None] * 5000, labels, max_tv=0.05).status == 1
 
 
+def test_missing_values_and_a_misfit_cannot_each_take_the_whole_tolerance(r):
+    # Each is a little over 0.05, and together they put the range up to 0.99 off by 0.11.
+    for _ in range(10):
+        x = np.where(r.random(7000) < 0.06, r.uniform(0.99, 1, 7000), r.random(7000))
+        assert tournament(np.where(r.random(7000) < 0.054, np.nan, x), UNIFORM, max_tv=0.05).status
+
+    def sparse(n):
+        return tournament(np.where(r.random(n) < 0.02, np.nan, r.random(n)), UNIFORM, max_tv=0.05)
+
+    assert sparse(asked_for(sparse(1000))).status == 0
+
+
+def test_expect_says_when_a_rival_could_not_play(r):
+    result = fit(r.normal(size=2000), families=["normal", "uniform", "gamma"], expect="normal")
+    assert result.gates[0].message.endswith("every rival that could be fitted.")
+
+
 def test_a_detected_rounding_is_not_trusted_to_pass_a_gate(r):
     wide = [entry("discrete-uniform", low=0, high=2**40 - 1)]
     x = r.integers(0, 2**24, 200_000) * 2**16
