@@ -265,7 +265,7 @@ def _settling(runs, random):
     ]
 
 
-def tables(runs=200, seed=2024):
+def tables(runs=160, seed=2024):
     random = np.random.default_rng(seed)
     parts = [part(runs, random) for part in (_faults, _failures, _dependence)]
     goals = [goal for _, listed in parts for goal in listed] + _settling(runs, random)
