@@ -21,7 +21,7 @@ from scheffe_cli.report.files import write_whole
 from scheffe_cli.report.spec import spec_text
 from scheffe_cli.result import Result
 from scheffe_cli.settings import Settings
-from scheffe_cli.words import BLANK, quoted
+from scheffe_cli.words import BLANK, listing, quoted
 
 
 def execute(
@@ -51,10 +51,14 @@ def execute(
     with open_table(paths, options.table_options(options.column), kind=plan.kind) as table:
         groups = table.groups(table.names[0])
         if options.by is not None:
-            from scheffe_cli.pipeline.groups import run_groups
+            from scheffe_cli.pipeline.groups import absent_groups, run_groups
 
             names = [name or "" for name in groups.names]
             samples = ((name or "", sample) for name, sample in groups)
+            if settings.max_tv is not None and (absent := absent_groups(plan, names)):
+                output.complain(
+                    f"No rows, and so no check, for {listing(list(map(quoted, absent)), 10)}."
+                )
             raise Exit(_many(run_groups(plan, names, samples, settings), options))
         [(_, sample)] = groups
     if isinstance(sample, InputError):

@@ -1,6 +1,6 @@
 """Cells that widen with the value: significant digits, and the formats of floats."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import log
 
@@ -20,6 +20,8 @@ class Precision(Cells):
     format: str | None = None
     exact: bool = False
     stated: bool = False
+    declared: bool = field(default=False, compare=False)
+    """Whether the type of the array or column says so."""
 
     @property
     def name(self) -> str:

@@ -37,6 +37,8 @@ def with_cells(
         cells = widest_cells(sample, find_lattice(sample, None), storage)
     elif resolution is None and storage is not None:
         cells = FLOAT_FORMATS[storage]
+    if isinstance(cells, Precision) and storage is not None and cells.format == storage:
+        cells = replace(cells, declared=True)
     return on_cells(sample, cells or _doubles(sample, stated=resolution == 0))
 
 
@@ -100,11 +102,13 @@ def with_censoring(
     highs: Floats,
     counts: Ints,
     resolution: float | None,
+    *,
+    ties: bool = True,
     **metadata: Any,
 ) -> Sample:
     """The sample of some exact values, not yet on cells, and of so many in each [low, high)."""
     lows, highs, counts = _tallied(lows, highs, counts)
-    exact = None if exact is None else in_unit_cells(with_cells(exact, resolution))
+    exact = None if exact is None else in_unit_cells(with_cells(exact, resolution, ties=ties))
     base = _between_ranges(np.r_[lows, highs]) if exact is None else exact.cells
     values, drawn = (lows[:0], counts[:0]) if exact is None else (exact.values, exact.counts)
     starts, ends = lows, highs
@@ -126,16 +130,16 @@ def with_censoring(
         ranks = np.rint(masses.cumsum() / masses.sum() * (drawn.sum() + counts.sum()))
         kept = np.diff(ranks, prepend=0) > 0
         sample = on_cells(Sample(values[kept], np.r_[0, ranks[kept]].astype(np.int64)), base)
-    moved = 0 if exact is None else exact.moved
-    return replace(sample, censoring=censoring, moved=moved, **metadata)
+    if exact is not None:
+        metadata |= {"moved": exact.moved, "rank_error": exact.rank_error * exact.n / sample.n}
+    return replace(sample, censoring=censoring, **metadata)
 
 
 def _between_ranges(limits: Floats) -> Cells:
     """With no exact values, whole limits let counts meet densities wherever no range lies."""
     limits = limits[np.isfinite(limits)]
-    return (
-        Lattice(1.0) if np.allclose(limits, np.rint(limits), rtol=1e-15, atol=1e-300) else DOUBLES
-    )
+    whole = np.allclose(limits, np.rint(limits), rtol=1e-15, atol=1e-300)
+    return Lattice(1.0, stated=True) if whole else DOUBLES
 
 
 def _tallied(lows: Floats, highs: Floats, counts: Ints) -> tuple[Floats, Floats, Ints]:

@@ -15,7 +15,9 @@ class Ranges(Cells):
     base: Cells
     lows: Floats
     highs: Floats
-    stated = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stated", self.base.stated or self.base.exact)
 
     @property
     def name(self) -> str:
@@ -41,6 +43,9 @@ class Ranges(Cells):
         """How many ranges start at or before x, and whether the last of them holds it."""
         started = self.lows.searchsorted(x, "right")
         return started, x < np.r_[-np.inf, self.highs][started]
+
+    def holds(self, x: Floats) -> Bools:
+        return self._find(x)[1]
 
     def _between(self, edge: Floats, started: Ints) -> Floats:
         return np.clip(edge, np.r_[-np.inf, self.highs][started], np.r_[self.lows, np.inf][started])

@@ -153,7 +153,7 @@ def _of_numbers(lots: Lots, column: Column, present: int, missing: int) -> Sampl
         censoring.check_informative(ranges, starts[0])
     if "upper" in rows.parts:
         ranges = censoring.with_upper_ends(ranges)
-    return with_censoring(exact, *ranges, column.resolution, **known)
+    return with_censoring(exact, *ranges, column.resolution, ties=ties, **known)
 
 
 def _split(rows: Rows, lows: Floats, highs: Floats, order: "_Order", sorter: Sorter) -> Ranges:

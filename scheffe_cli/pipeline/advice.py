@@ -23,8 +23,11 @@ def advice(selection: Selection, proofs: Proofs, found: Verdict | None) -> Itera
     lattice = sample.lattice
     if lattice is not None and not lattice.stated and lattice.step > 1 and hypotheses.whole.any():
         yield (
-            f"The values lie on a step of {lattice.step:g}, but discrete candidates keep their own "
-            f"values. If the data were rounded, add --resolution {lattice.step:g}."
+            f"Discrete candidates were rounded to the step of {lattice.step:g} wherever a value "
+            "was. To judge the values as they are, add --resolution 0."
+            if sample.moved
+            else f"The values lie on a step of {lattice.step:g}, but discrete candidates keep "
+            f"their own values. If the data were rounded, add --resolution {lattice.step:g}."
         )
     low, middle, high = sample.quantile(floats(0.1, 0.5, 0.9))
     if 0 < high - low < 1000 * np.spacing(abs(middle)):

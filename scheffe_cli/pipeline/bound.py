@@ -140,7 +140,8 @@ def _upper(selection: Selection, examination: Examination) -> float | None:
     winner = selection.tournament.hypotheses.distribution(selection.leader)
     stated = sample.cells.stated and not sample.cells.exact
     too_fine = allowances.rank_error or len(sample.values) > MOST_CELLS
-    if too_fine or (winner.has("continuous") and not stated):
+    # Where values were moved to a detected step, the draws chose the cells.
+    if too_fine or ((winner.has("continuous") or sample.moved) and not stated):
         return None
     fixed = _fixed(selection, selection.ranking[:1])[0]
     if fixed and (cells := examination.cells) is not None:

@@ -8,6 +8,7 @@ from scheffe_cli.arrays import Floats
 from scheffe_cli.data.cells import Cells
 from scheffe_cli.data.lattice import Lattice
 from scheffe_cli.data.precision import Precision
+from scheffe_cli.data.ranges import Ranges
 from scheffe_cli.distributions.distribution import Distribution
 from scheffe_cli.errors import InputError
 from scheffe_cli.pipeline.play import Selection
@@ -18,15 +19,18 @@ _LEVELS = np.sort(np.arange(1, 1025) * (sqrt(5) - 1) / 2 % 1)
 
 
 def refuse_unconfirmed_rounding(selection: Selection, max_tv: float) -> None:
-    """A step, or a number of digits, that could hide a distance of more than the tolerance."""
-    sample, cells = selection.tournament.sample, selection.tournament.sample.cells
+    """A step or a precision that could hide a distance of more than the tolerance."""
+    sample = selection.tournament.sample
+    cells = sample.cells.base if isinstance(sample.cells, Ranges) else sample.cells
     # The strict test has no tolerance, so there rounding may hide as much as chance does.
     limit = max_tv or selection.allowances.margin
-    digits = isinstance(cells, Precision) and cells.format is None
-    if cells.stated or not (digits or isinstance(cells, Lattice)):
+    digits = isinstance(cells, Precision)
+    if cells.stated or cells.exact or (isinstance(cells, Precision) and cells.declared):
         return
     winner = selection.tournament.hypotheses.distribution(selection.leader)
     values, masses = _cell_masses(winner.part("continuous"), cells, _LEVELS)
+    if isinstance(sample.cells, Ranges):
+        masses = masses * ~sample.cells.holds(values)
     if digits and winner.has("continuous"):
         # No number of digits parts the draws that an infinite density puts beside its end.
         masses = masses * ~np.isin(values, cells.round(np.concatenate(winner.ends())))

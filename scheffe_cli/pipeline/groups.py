@@ -68,6 +68,12 @@ def _named_entries(plan: Plan) -> dict[str, Entry]:
     return {entry.name: entry for entry in entries if isinstance(entry.name, str)}
 
 
+def absent_groups(plan: Plan, names: Sequence[str]) -> list[str]:
+    """The groups that the spec has a candidate for, and the data no rows."""
+    entries, present = _named_entries(plan), {name or BLANK for name in names}
+    return [] if present.isdisjoint(entries) else [name for name in entries if name not in present]
+
+
 def run_groups(
     plan: Plan, names: Sequence[str], groups: Iterable[Group], settings: Settings
 ) -> Iterator[Outcome]:

@@ -42,7 +42,7 @@ def by_ranks(selection: Selection, levels: Floats, delta: float) -> Floats:
             ends.append(quantile_intervals(extreme, levels, delta, n)[side])
         return np.column_stack(ends)
     lows, highs = quantile_intervals(sample, levels, delta, n)
-    if not sample.cells.exact and _is_density(selection):
+    if not sample.cells.exact and (sample.moved or _is_density(selection)):
         lows, highs = sample.cells.edges(lows)[0], sample.cells.edges(highs)[1]
     return np.column_stack([lows, highs])
 

@@ -42,7 +42,9 @@ def uncertainty(selection: Selection, winner: Winner | None, settings: Settings)
     if resamples and fit is not None and fit.solution is not None:
         models = resampled_fits(fit.solution, n, resamples, random)
         pairs = zip(_fitted(fit.solution, models), _fitted(fit.solution, fit.model), strict=True)
-        intervals = {key: _span(draws, own[0], n, ends) for (key, draws), (_, own) in pairs}
+        for (key, draws, is_end), (_, own, _) in pairs:
+            # The draws of an end are where the true one may lie, and so have no bias to correct.
+            intervals[key] = _span(draws, own[0], n, ends, biased=not is_end)
     elif resamples and winner.model.family is Categorical:
         for at, share in enumerate(winner.model.values["probs"][0].tolist(), start=1):
             draws = random.binomial(n, min(share, 1), resamples) / n
@@ -70,13 +72,16 @@ def uncertainty(selection: Selection, winner: Winner | None, settings: Settings)
     return Uncertainty(quantiles, intervals, resamples, tuple(notes))
 
 
-def _span(draws: Floats, estimate: float, n: int, ends: Floats) -> tuple[float, float]:
-    low, high = corrected(draws, estimate, n, ends).tolist()
+def _span(
+    draws: Floats, estimate: float, n: int, ends: Floats, *, biased: bool = True
+) -> tuple[float, float]:
+    low, high = corrected(draws, estimate if biased else float(np.median(draws)), n, ends).tolist()
     return min(low, float(estimate)), max(high, float(estimate))
 
 
-def _fitted(solution: Solution, models: Model) -> Iterator[tuple[str, Floats]]:
-    """Each fitted parameter's draws, named as in a grid: "sd", "2.mean", "weights.1"."""
+def _fitted(solution: Solution, models: Model) -> Iterator[tuple[str, Floats, bool]]:
+    """Each fitted parameter's name, as in a grid ("sd", "2.mean", "weights.1"), its draws, and
+    whether it is an end of the support."""
     template = solution.likelihood.template
     if solution.mixed:
         k = len(solution.components)
@@ -88,9 +93,11 @@ def _fitted(solution: Solution, models: Model) -> Iterator[tuple[str, Floats]]:
     for slot in free_slots(template):
         name, draws = paths[slot.node] + slot.key, nodes[slot.node].values[slot.key]
         if slot.domain.listed:
-            yield from ((f"{name}.{at}", column) for at, column in enumerate(draws.T, start=1))
+            yield from (
+                (f"{name}.{at}", column, False) for at, column in enumerate(draws.T, start=1)
+            )
         else:
-            yield name, draws
+            yield name, draws, slot.is_end
 
 
 def _paths(model: Model, path: str) -> Iterator[str]:

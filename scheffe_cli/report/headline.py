@@ -4,7 +4,7 @@ import numpy as np
 
 from scheffe_cli.learners.names import spoken
 from scheffe_cli.report.parameters import location_digits, stated
-from scheffe_cli.report.sentences import estimator
+from scheffe_cli.report.sentences import as_seen, estimator
 from scheffe_cli.result import Result
 from scheffe_cli.words import WIDTH, above, below, counted, number, plain
 
@@ -56,9 +56,10 @@ def error(result: Result) -> str:
         return "unknown: these data are too few to limit it."
     what = "range" if result.sample.labels is None else "label"
     within = above(min(limits), 2 + (min(limits) < 0.1))
-    return (
-        f"Its probability for any {what} is right to within {within} ({confidence(result)} sure)."
-    )
+    subject = f"Its probability for any {what}"
+    if seen := as_seen(result):
+        subject = f"{seen.capitalize()}, any {what}'s probability"
+    return f"{subject} is right to within {within} ({confidence(result)} sure)."
 
 
 def confidence(result: Result) -> str:

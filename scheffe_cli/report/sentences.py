@@ -104,11 +104,9 @@ def outliers(result: Result, digits: int) -> str:
 
 def bounds(result: Result) -> Iterator[str]:
     proved = result.bounds
+    seen = f", {words}" if (words := as_seen(result)) else ""
     if proved.tv_lower is not None:
-        rounding = ", after rounding" * (
-            result.rounded[0].has("continuous") and not result.rounded[0].smooth
-        )
-        text = _distance(proved.tv_lower, proved.tv_upper, rounding)
+        text = _distance(proved.tv_lower, proved.tv_upper, seen)
         # The verdict on a fit is about these very rows, and may be harsher.
         ordered = result.effective_n < result.sample.n and result.fitted
         yield f"Allowing for the rows' order, t{text[1:]}" if ordered else text
@@ -122,7 +120,7 @@ def bounds(result: Result) -> Iterator[str]:
         scope = "as fitted, " * result.fitted
         yield f"No candidate is the truth: {scope}each is at least {below(proved.opt_lower)} away."
     if proved.certificate is not None:
-        yield _certificate(result, proved.certificate)
+        yield _certificate(result, proved.certificate, seen)
     if proved.additive is not None:
         yield (
             f"Any winner that this method picks is at most {proved.factor} times as far from the "
@@ -130,19 +128,30 @@ def bounds(result: Result) -> Iterator[str]:
         )
 
 
-def _distance(lower: float, upper: float | None, rounding: str) -> str:
+def as_seen(result: Result) -> str | None:
+    """An upper bound speaks of the winner as the data's cells show it."""
+    sample = result.sample
+    if sample.censoring is not None and sample.censoring.common:
+        binned = sample.censoring.exact is None
+        return "by whole buckets" if binned else "with the censored values lumped"
+    kept = sample.lattice and not (sample.cells.stated or sample.moved)
+    unchanged = sample.cells.exact or (kept and not result.rounded[0].has("continuous"))
+    return None if unchanged else "as rounded"
+
+
+def _distance(lower: float, upper: float | None, seen: str) -> str:
     if upper is not None and upper < 1:
         least = f"at least {below(lower)} and " * (lower > 0)
-        return f"The winner is {least}at most {above(upper)} from the truth{rounding}."
+        return f"The winner is {least}at most {above(upper)} from the truth{seen}."
     if lower:
         return f"The winner is at least {below(lower)} from the truth."
     return "The winner is not ruled out."
 
 
-def _certificate(result: Result, certificate: float) -> str:
+def _certificate(result: Result, certificate: float, seen: str) -> str:
     premise = "one of the candidates" if result.family is None else result.family
     return (
-        f"If the truth is {premise}, the winner is within {_limit(certificate)} of it. "
+        f"If the truth is {premise}, the winner is within {_limit(certificate)} of it{seen}. "
         "If not, add twice the truth's distance from the nearest one."
     )
 

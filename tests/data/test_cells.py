@@ -160,3 +160,18 @@ def test_decimals_of_any_size_keep_their_step(r, decimals):
             decimals
         )
         assert getattr(sample_from(x).cells, "format", None) in (None, "float64")
+
+
+def test_values_moved_to_a_detected_step_leave_no_upper_bound_on_tv(r):
+    x = r.poisson(20, 50_000)
+    x[400:] += x[400:] % 2
+    result = tournament(x, [entry("poisson", mean=20)])
+    assert (result.sample.moved > 0, result.bounds.tv_upper) == (True, None)
+    assert "As rounded" in str(result)
+
+
+def test_a_gate_trusts_a_coarse_format_only_as_the_arrays_own_type(r):
+    stored = r.normal(1024, 2, 20_000).astype(np.float16)
+    assert tournament(stored, [normal(1024, 2)], max_tv=0.05).status == 0
+    with pytest.raises(InputError, match="seem rounded to float16"):
+        tournament(stored.astype(np.float64), [normal(1024, 2)], max_tv=0.05)

@@ -1,9 +1,12 @@
 """Ranges as cells where the limits are common, and an estimate of any shape where they are not."""
 
 import numpy as np
+import pytest
+from oracle import normal
 from pytest import approx  # noqa: PT013
 from scipy import optimize, special, stats
 
+from scheffe_cli import InputError, tournament
 from scheffe_cli.data.kaplan_meier import nonparametric_estimate
 from scheffe_cli.data.prepare import with_censoring
 from scheffe_cli.data.sample import Sample
@@ -56,3 +59,26 @@ def test_turnbulls_estimate_has_the_greatest_likelihood(r):
     holds = (lows[:, None] <= values) & (values < highs[:, None])
     best = optimize.minimize(lambda t: -np.log(holds @ special.softmax(t)).sum(), 0 * values)
     assert np.log(holds @ masses).sum() == approx(-best.fun, abs=1e-3)
+
+
+def test_thinning_is_allowed_for_beside_censored_rows(r, monkeypatch):
+    for limit in ("DISTINCT_VALUES", "ORDER_STATISTICS"):
+        monkeypatch.setattr(f"scheffe_cli.io.tally.{limit}", 2000)
+    x = r.normal(size=40_000)
+    result = tournament(np.minimum(x, 2), [normal()], censored=x >= 2)
+    assert result.sample.rank_error > 0
+    assert result.bounds.tv_lower == 0
+
+
+def test_a_censored_row_does_not_confirm_a_detected_rounding(r):
+    x = r.normal(size=20_000).round()
+    with pytest.raises(InputError, match="seem rounded"):
+        tournament(np.r_[x, 7], [normal()], censored=np.r_[x < -9, True], max_tv=0.05)
+    fine = np.minimum(r.normal(size=20_000), 1).round(2)
+    assert tournament(fine, [normal()], censored=fine >= 1, max_tv=0.05).status == 0
+
+
+def test_an_upper_bound_says_that_it_cannot_see_into_a_censored_range(r):
+    x = r.normal(size=5000)
+    report = str(tournament(np.minimum(x, 0), [normal()], censored=x >= 0))
+    assert "With the censored values lumped, any range" in report

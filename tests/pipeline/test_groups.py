@@ -28,6 +28,7 @@ def test_a_gate_judges_each_group_against_the_candidate_of_its_name(r, write, tm
     assert gate(fast=10, slow=20).status == 0
     slowed = gate(fast=20, slow=20)
     assert (slowed.status, "'fast'" in slowed.err, "'slow'" in slowed.err) == (1, True, False)
+    assert "no check, for 'slow'" in gate(fast=10).err
     unknown = gate(fast=10, new=10)
     assert (unknown.status, "group 'new'" in unknown.err) == (2, True)
 

@@ -7,7 +7,7 @@ from pytest import approx  # noqa: PT013
 from scipy import stats
 
 from benchmarks.intervals import coverage
-from scheffe_cli import fit, tournament
+from scheffe_cli import candidate, fit, tournament
 from scheffe_cli.fitting.bootstrap import corrected
 from scheffe_cli.fitting.free_quantiles import free_quantiles
 from scheffe_cli.io.memory import sample_from
@@ -90,3 +90,24 @@ def test_dependent_rows_widen_the_intervals(r):
         return np.ptp(result.intervals["mean"])
 
     assert 3 < width() / width(independent=True) < 9
+
+
+@pytest.mark.parametrize(
+    ("truth", "n"),
+    [
+        (entry("gamma", shape=3, scale=2), 300),
+        (normal(5, 2), 40),
+        (entry("pareto", shape=3, scale=2), 200),
+    ],
+    ids=["gamma", "normal", "pareto"],
+)
+def test_bootstrap_intervals_cover_at_close_to_their_stated_rate(truth, n):
+    source, covered = candidate([truth]), []
+    for seed in range(60):
+        options = {"bootstrap": 100, "quantiles": [0.9], "delta": 0.2}
+        result = fit(source.sample(n, seed), families=[truth["family"]], **options)
+        spans = [(truth[key], *ends) for key, ends in result.intervals.items()]
+        spans.append((source.ppf(0.9), result.quantiles[0].low, result.quantiles[0].high))
+        covered.append([low <= value <= high for value, low, high in spans])
+    # Both too narrow and too wide would show: 80% give or take three standard errors.
+    assert np.mean(covered, axis=0) == approx([0.8] * 3, abs=0.155)
