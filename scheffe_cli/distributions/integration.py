@@ -21,7 +21,7 @@ _CELL_ERROR = 1e-10
 # A cell whose log density is this many times the highest seen is in a tail, however steep it is.
 _FAR_BELOW = 100
 _MOST_HALVINGS = 30
-_MOST_CELLS_EACH = 1000
+_MOST_CELLS_EACH = 400
 _TOTAL_ERROR = 1e-7
 
 LogDensity = Callable[[Floats, Ints], Floats]
@@ -73,7 +73,7 @@ class IntegratedCdf:
         count = len(self._low)
         owner = np.arange(count).repeat(len(_FIRST_EDGES) - 1)
         start, half = np.tile(_FIRST_EDGES[:-1], count), np.tile(np.diff(_FIRST_EDGES) / 2, count)
-        done, highest = [], np.full(count, -np.inf)
+        done, highest, tried = [], np.full(count, -np.inf), np.zeros(count)
         for halvings in range(_MOST_HALVINGS + 1):
             x, log_speed = self._from_line(start + half * (1 + _NODES[:, None]), owner)
             logs = np.nan_to_num(logpdf(x, owner) + log_speed, nan=-1e300, posinf=-1e300)
@@ -85,7 +85,8 @@ class IntegratedCdf:
             hidden &= top > _FAR_BELOW * np.minimum(highest[owner], -1)
             rough = np.abs(_TO_LEGENDRE[-2:] @ heights).sum(axis=0) > _CELL_ERROR
             split = (rough | hidden) & (halvings < _MOST_HALVINGS)
-            split &= np.bincount(owner)[owner] < _MOST_CELLS_EACH / 2
+            tried += np.bincount(owner, minlength=count)
+            split &= tried[owner] < _MOST_CELLS_EACH
             done.append(np.vstack([owner, start, half, _TO_INTEGRAL @ heights])[:, ~split])
             if not split.any():
                 break

@@ -132,7 +132,10 @@ class _ScipyFamily(Family):
         between = (
             quantiles[:-1] + share * np.diff(quantiles, axis=0) for share in (0.25, 0.5, 0.75)
         )
-        return np.concatenate([quantiles, *between, self._x(_NEAR_LOCATION) + 0 * quantiles[0]])
+        logs = self.shapes.logpdf(floats(-1e-7, 0, 1e-7)[:, None], np.unique(self.rows))
+        smooth = (np.ptp(logs, axis=0) < 1e-4).all()
+        near = self._x(np.zeros((1, 1)) if smooth else _NEAR_LOCATION) + 0 * quantiles[0]
+        return np.concatenate([quantiles, *between, near])
 
     def draw(self, levels: Floats, random: np.random.Generator) -> Floats:
         if not self.shapes.has_formula("rvs"):

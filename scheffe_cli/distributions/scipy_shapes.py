@@ -25,7 +25,7 @@ MOST_TERMS = 2**20
 _NEGLIGIBLE_TAIL = 1e-10
 _CDF_NOISE = 1e-14
 # These have a CDF of their own, but it integrates or sums for each value, at least in a tail.
-_SLOW_CDF = frozenset({"genhyperbolic", "geninvgauss", "skewnorm", "zipfian"})
+_SLOW_CDF = frozenset({"genhyperbolic", "geninvgauss", "skewnorm", "studentized_range", "zipfian"})
 # scipy's time or memory for one value of these grows with their shapes.
 LARGEST_SHAPE = {
     "irwinhall": 1e2,

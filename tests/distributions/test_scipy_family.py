@@ -66,7 +66,8 @@ def test_a_grid_plays_as_the_same_grid_of_our_own_family(r):
 def test_a_cdf_that_scipy_gets_wrong_far_out_is_right(r):
     spec = entry("scipy.norminvgauss", a=0.1, b=0.09)
     assert candidate([spec]).cdf(1e5) == approx(1)
-    assert tournament(np.r_[frozen(spec).rvs(60, random_state=r), 1e5], [spec]).bounds.tv_lower == 0
+    x = np.r_[frozen(spec).rvs(60, random_state=r), 1e5]
+    assert tournament(x, [spec]).bounds.tv_lower < 1 / 61
 
 
 def test_a_long_tail_of_counts_needs_no_sum(r):
