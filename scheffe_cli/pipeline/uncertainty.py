@@ -42,9 +42,9 @@ def uncertainty(selection: Selection, winner: Winner | None, settings: Settings)
     if resamples and fit is not None and fit.solution is not None:
         models = resampled_fits(fit.solution, n, resamples, random)
         pairs = zip(_fitted(fit.solution, models), _fitted(fit.solution, fit.model), strict=True)
-        for (key, draws, is_end), (_, own, _) in pairs:
+        for (key, draws, is_end), (_, found, _) in pairs:
             # The draws of an end are where the true one may lie, and so have no bias to correct.
-            intervals[key] = _span(draws, own[0], n, ends, biased=not is_end)
+            intervals[key] = _span(draws, found[0], n, ends, biased=not is_end)
     elif resamples and winner.model.family is Categorical:
         for at, share in enumerate(winner.model.values["probs"][0].tolist(), start=1):
             draws = random.binomial(n, min(share, 1), resamples) / n
