@@ -25,7 +25,7 @@ class Ranges:
     starts: Ints
     stops: Ints
     rows: Floats
-    """The count of exact rows in each bin, and then of the rows in each range."""
+    """How many rows are known to lie in each bin, and then in each range."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,12 +124,17 @@ def bin_sample(sample: Sample, size: int, spikes: Ints) -> Bins:
     ends = np.maximum(cells.edges(values[tops] + reaches[1])[0], cells.edges(values[tops])[1])
     meet = (reaches[1][:-1] == half_gaps[1:-1]) & (reaches[0][1:] == half_gaps[1:-1])
     meet &= half_gaps[1:-1] > 2 * cells.width(values[after])
-    edges = np.r_[-np.inf, starts[np.r_[True, ~meet]], ends, np.inf]
+    edges = np.unique(np.r_[-np.inf, starts[np.r_[True, ~meet]], ends, np.inf])
     if sample.censoring is None or sample.censoring.common:
-        return _counted(sample, np.unique(edges), spikes)
-    limits = _limits(sample.censoring, size)
-    bins = _counted(sample, np.unique(np.r_[edges, cells.edges(limits)[0]]), spikes)
-    return replace(bins, ranges=_ranges(sample.censoring, bins.edges))
+        return _counted(sample, edges, spikes)
+    finer = np.union1d(edges, _limits(sample.censoring, size))
+    return replace(_counted(sample, finer, spikes), ranges=_ranges(sample.censoring, edges, finer))
+
+
+def open_lows(censoring: Censoring) -> Floats:
+    """The ranges' lower ends. A row censored at c is past c, which matters only to counts."""
+    lows = censoring.lows
+    return np.where(np.isinf(censoring.highs), np.nextafter(lows, np.inf), lows)
 
 
 def _counted(sample: Sample, edges: Floats, spikes: Ints) -> Bins:
@@ -167,7 +172,7 @@ def _wide_gaps(values: Floats, bottoms: Ints, tops: Ints) -> Ints:
 
 def _limits(censoring: Censoring, size: int) -> Floats:
     """The ranges' finite ends: all of them, or where they are many, a spread of them."""
-    limits = np.unique(np.r_[censoring.lows, censoring.highs])
+    limits = np.unique(np.r_[open_lows(censoring), censoring.highs])
     limits = limits[np.isfinite(limits)]
     if len(limits) <= size:
         return np.asarray(limits)
@@ -175,15 +180,19 @@ def _limits(censoring: Censoring, size: int) -> Floats:
     return np.asarray(limits[(levels * (len(limits) - 1)).astype(np.int64)])
 
 
-def _ranges(censoring: Censoring, edges: Floats) -> Ranges:
-    """Each end moves to the nearest edge, so that the moves cancel to first order."""
+def _ranges(censoring: Censoring, exact_edges: Floats, edges: Floats) -> Ranges:
+    """Each end moves to the nearest edge, so that the moves cancel to first order. An exact row
+    stands for its bin among `exact_edges`, which a limit may have split."""
+    lows, highs = open_lows(censoring), censoring.highs
     halfway = np.r_[-np.finfo(np.float64).max, edges[1:-2] / 2 + edges[2:-1] / 2, np.inf]
-    starts, stops = (halfway.searchsorted(x, "right") for x in (censoring.lows, censoring.highs))
-    within = edges.searchsorted(censoring.lows / 2 + censoring.highs / 2, "right") - 1
+    starts, stops = (halfway.searchsorted(x, "right") for x in (lows, highs))
+    within = edges.searchsorted(lows / 2 + highs / 2, "right") - 1
     starts, stops = np.where(starts < stops, (starts, stops), (within, within + 1))
-    counts = np.bincount(starts * len(edges) + stops, censoring.counts)
-    exact = np.zeros(len(edges) - 1)
-    if censoring.exact is not None:
-        exact += np.diff(censoring.exact.cumulative[censoring.exact.values.searchsorted(edges)])
-    used = np.flatnonzero(counts)
-    return Ranges(used // len(edges), used % len(edges), np.r_[exact, counts[used]])
+    codes, counts = starts * len(edges) + stops, censoring.counts
+    if (exact := censoring.exact) is not None:
+        places = edges.searchsorted(exact_edges)
+        codes = np.r_[codes, places[:-1] * len(edges) + places[1:]]
+        counts = np.r_[counts, np.diff(exact.cumulative[exact.values.searchsorted(exact_edges)])]
+    rows = np.bincount(codes, counts, len(edges) ** 2).reshape(len(edges), -1)
+    starts, stops = np.nonzero(np.triu(rows, 2))
+    return Ranges(starts, stops, np.r_[rows.diagonal(1), rows[starts, stops]])

@@ -8,6 +8,7 @@ import numpy as np
 from scheffe_cli.arrays import Floats
 from scheffe_cli.data.sample import Censoring, Sample
 from scheffe_cli.distributions.distribution import Distribution
+from scheffe_cli.fitting.bins import open_lows
 from scheffe_cli.fitting.outliers import Stray
 from scheffe_cli.fitting.spikes import least_spike
 
@@ -86,7 +87,7 @@ def _condensed(values: Floats, counts: Floats) -> tuple[Floats, Floats]:
 
 def _condensed_ranges(censoring: Censoring) -> tuple[Floats, Floats]:
     """Ranges that are open at one end are condensed by their limit, as values are."""
-    lows, highs, counts = censoring.lows, censoring.highs, censoring.counts.astype(np.float64)
+    lows, highs, counts = open_lows(censoring), censoring.highs, censoring.counts.astype(np.float64)
     below, above = np.isinf(lows), np.isinf(highs) & ~np.isinf(lows)
     (tops, under), (bottoms, over) = (
         _condensed(limits[kind], counts[kind]) for limits, kind in ((highs, below), (lows, above))

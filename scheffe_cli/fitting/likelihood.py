@@ -23,9 +23,6 @@ from scheffe_cli.fitting.outliers import Outliers
 FLOOR = 1e-300
 # With this many draws in a bin, the outermost one's count says where in it the support ends.
 _CROWDED_BIN = 8
-# The prior on a mixture is worth about this many draws for each component. It keeps a component
-# from vanishing, and from narrowing onto a few values that happen to be close.
-_PRIOR_DRAWS = 1.5
 # The prior leaves a component alone while its quartiles are this many times the data's apart.
 _WIDE = 4.0
 _QUARTILES = np.array([[0.25], [0.75]])
@@ -61,6 +58,9 @@ class Likelihood:
     template: Model
     bins: Bins
     outliers: Outliers
+    prior_draws: float = 1.5
+    """What the prior on a mixture is worth for each component. It keeps a component from
+    vanishing, and from narrowing onto a few values that happen to be close."""
 
     def masses(self, models: Model) -> Floats:
         """Shaped (members, bins); NaN for a member whose parameters break its family's rules."""
@@ -164,7 +164,8 @@ class Likelihood:
             narrow = special.expit(-2 * widths[..., :1])
             value += special.log_expit(2 * widths[..., 0]) / 2
             pull[..., 1:], stiffness[..., 1:] = narrow * slopes, narrow * slopes**2
-        return _PRIOR_DRAWS * value.sum(axis=1), _PRIOR_DRAWS * pull, _PRIOR_DRAWS * stiffness
+        draws = self.prior_draws
+        return draws * value.sum(axis=1), draws * pull, draws * stiffness
 
     def _width(self, quartiles: Floats) -> Floats:
         """On the log scale for a family of positive values, whose components differ by ratios."""

@@ -26,7 +26,7 @@ _MOST_OUTLIERS = 0.12
 _NESTING, _FEWEST, _MOST, _SHORTEST_TAIL = 3, 1 / 12, 0.4, 40
 # The rest of the tail expects under this share of the outliers beyond the middle one of them.
 _FAR = 0.02
-# What outliers must gain together. A smooth tail of some hundreds reaches it once in a hundred times.
+# What outliers must gain together. A smooth tail reaches it about once in a hundred times.
 _CUT_PRICE = 4.2
 # About what a bin gains by chance when it is fitted by its own count.
 _BIN_PRICE = 0.5

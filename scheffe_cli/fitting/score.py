@@ -88,9 +88,13 @@ class Misfit:
     deviance: float
     freedom: int
 
+    def excess(self, level: float) -> float:
+        """The log-likelihood lost beyond what chance passes with this probability."""
+        return max(self.deviance - float(special.chdtri(self.freedom, level)), 0) / 2
+
     @property
     def refutes(self) -> bool:
-        return not special.chdtrc(self.freedom, self.deviance) > _REFUTED_AT
+        return self.excess(_REFUTED_AT) > 0
 
 
 def misfit(bins: Bins, expected: Floats, parameters: int) -> Misfit:
@@ -115,4 +119,4 @@ def hard_end_price(bins: Bins, misfit: Misfit) -> float:
     """An end rules out the next value past it, so the evidence for it must be clear. Any misfit
     counts twice, and censored rows, which hide where the data end, count against it."""
     hidden = log(bins.n) * (bins.ranges is not None)
-    return END_PRICE + max(misfit.deviance - misfit.freedom, 0) / 2 + hidden
+    return END_PRICE + misfit.excess(_REFUTED_AT / 10) + hidden

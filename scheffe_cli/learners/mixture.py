@@ -20,7 +20,7 @@ from scheffe_cli.errors import InputError
 from scheffe_cli.fitting.coordinates import free_parameters
 from scheffe_cli.fitting.fitter import FitError, Fitter, free_template
 from scheffe_cli.fitting.mixtures import Search
-from scheffe_cli.fitting.score import DRAW_PRICE, group_price, parameter_price
+from scheffe_cli.fitting.score import DRAW_PRICE, parameter_price
 from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.learners.candidate_set import CandidateSet, Witness
 from scheffe_cli.words import percent
@@ -29,8 +29,12 @@ _FEWEST_BINS, _MOST_BINS = 120, 300
 _PATIENCE = 2
 # Given k, up to this many more components, with up to this share of the draws, may be outliers.
 _SPARE, _MOST_DROPPED = 3, 0.25
+# Each must gain this, and as they overlap the bulk, half of the usual price for each draw.
+_SPARE_PRICE = 7.0
+# The usual prior would swell such a component with draws from the bulk.
+_SPARE_PRIOR, _ITERATIONS = 0.3, 30
 _SIZES_SHOWN = 5
-# BIC already overcharges a light component, so only half of the prior counts on top.
+# In choosing k. BIC already overcharges a light component, so only half of the prior counts on top.
 _STRICTNESS = 0.5
 # A far group is this many of its own interquartile ranges from the bulk; less is mere scatter.
 _APART = 3.0
@@ -105,21 +109,25 @@ def robust_mixtures(fitter: Fitter, family: type[Family], k: int | None) -> list
 def _mixtures(fitter: Fitter, family: type[Family], k: int | None) -> Iterator[Fit]:
     likelihood, one = fitter.solve(free_template(family))
     size, n = free_parameters(likelihood.template) + 1, fitter.bins.n
-    price = size * parameter_price(n) * _copies(fitter)
+    copies = _copies(fitter)
+    price = size * parameter_price(n) * copies
     most = min(limits.LEARNED_COMPONENTS, int(np.count_nonzero(likelihood.bulk)) // (size - 1))
     least, most, patience = (1, most, _PATIENCE) if k is None else (k, k + _SPARE, 1)
     slighted = 0.0 if k else _in_far_groups(fitter)
-    search = Search(likelihood, {1: one}, price, _STRICTNESS)
+    search = Search(likelihood, {1: one}, price, 0 if k else _STRICTNESS)
     search.grow(least, most, patience)
     search.shrink(k or search.leader)
     for count, found in search.best.items():
+        own, spare = likelihood, count - (k or count)
+        if spare > 0:
+            own = replace(likelihood, prior_draws=_SPARE_PRIOR)
+            found = own.solve(found, _ITERATIONS, 0.01)
         heaviest = np.argsort(-found.shares[0], kind="stable")
-        dropped = float(found.shares[0, heaviest[k or count :]].sum())
-        if count >= least and dropped <= _MOST_DROPPED:
-            cost = search.cost(count) + DRAW_PRICE * (dropped + slighted) * n
-            # Outliers need not be described well, so a spare component is cheaper than a real one.
-            cost -= (count - (k or count)) * max(price - group_price(n), 0)
-            yield fitter.finish(likelihood, found, cost, heaviest[: k or count].tolist())
+        dropped = float(found.shares[0, heaviest[count - spare :]].sum())
+        if spare >= 0 and dropped <= _MOST_DROPPED:
+            cost = search.cost(count) - spare * price + DRAW_PRICE * slighted * n
+            cost += max(spare * _SPARE_PRICE * copies, DRAW_PRICE * dropped * n / 2)
+            yield fitter.finish(own, found, cost, heaviest[: count - spare].tolist())
 
 
 def _copies(fitter: Fitter) -> float:

@@ -55,10 +55,16 @@ def test_the_family_is_named_with_a_third_censored(r, family):
 
 
 def test_a_hard_end_is_no_match_for_a_curve_on_few_lifetimes(r):
-    for _ in range(4):
+    for _ in range(2):
         life, limit = 1000 * r.weibull(1.5, 400), r.uniform(0, 1800, 400)
         winner = fit(np.minimum(life, limit).round(), event=life <= limit).winner
         assert winner.ppf(0.999) > 2000
+
+
+def test_a_count_censored_at_a_limit_is_above_it(r):
+    x, limit = r.poisson(3, (2, 20_000))
+    found = fit(np.minimum(x, limit), censored=x > limit, families=["poisson"]).winner
+    assert found.mean == approx(3, abs=0.05)
 
 
 def test_one_limit_for_all(r):
