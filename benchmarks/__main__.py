@@ -21,6 +21,7 @@ from benchmarks import (
     intervals,
     mutations,
     power,
+    real_columns,
     scaling,
     speed,
 )
@@ -69,6 +70,7 @@ SECTIONS = {
     "censored-speed": lambda: speed.measured(censoring.speed),
     "commands": lambda: speed.measured(scaling.commands),
     "awkward": lambda: speed.measured(scaling.awkward),
+    "real-columns": real_columns.tables,
     "fit": accuracy_fit.tables,
     "naming": accuracy_peers.tables,
     "gaussian": accuracy_gaussian.tables,

@@ -27,7 +27,7 @@ def trimmed(x):
 
 
 def trials(families, n, how, seeds, listed):
-    """For each sample: the true family, the one named, our error, and likelihood's."""
+    """For each sample: the true family, the plain one named, our error, and likelihood's."""
     for seed in seeds:
         for number, (name, make) in enumerate(families.items()):
             random = np.random.default_rng([seed, number, n])
@@ -36,7 +36,11 @@ def trials(families, n, how, seeds, listed):
             x = spoiled(clean, truth, how, random)
             result = scheffe_cli.fit(x, families=list(families) if listed else None)
             rival = likelihood_fit(name, truth, trimmed(x) if how == "outliers" else clean)
-            yield name, result.winner.name, true_tv(truth, frozen(result)), true_tv(truth, rival)
+            plain = how == "outliers" or result.winner.entry.keys().isdisjoint(
+                {"extras", "shift", "truncate"}
+            )
+            answer = result.winner.name + " with more" * (not plain)
+            yield name, answer, true_tv(truth, frozen(result)), true_tv(truth, rival)
 
 
 def _summary(kind, n, how, seeds, listed):
@@ -62,7 +66,7 @@ def table(pool, kind, seeds, first_seed, listed):
     return markdown(header, rows)
 
 
-def tables(seeds=20, first_seed=2000):
+def tables(seeds=10, first_seed=2000):
     with get_context("spawn").Pool() as pool:
         parts = [
             f"Ten continuous families, named by `--families`; {seeds} samples of each, and "

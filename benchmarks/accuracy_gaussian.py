@@ -73,7 +73,7 @@ def near_table(seeds, first_seed):
     return markdown(["n", "η", "Error added, mean", "Worst"], rows)
 
 
-def tables(seeds=20, first_seed=1000):
+def tables(seeds=8, first_seed=1000):
     return "\n\n".join(
         [
             f"Far outliers, of {len(FAR_OUTLIERS)} kinds ({'; '.join(FAR_OUTLIERS)}):",

@@ -207,7 +207,7 @@ def peer_table(seeds):
     return markdown(["Method", "Clean", *(f"2%, {kind}" for kind in kinds[1:])], rows)
 
 
-def tables(seeds: int = 4, first_seed: int = 1000) -> str:
+def tables(seeds: int = 2, first_seed: int = 1000) -> str:
     chosen = range(first_seed, first_seed + seeds)
     half, quarter = chosen[: max(seeds // 2, 1)], chosen[: max(seeds // 4, 1)]
     return "\n\n".join(

@@ -8,8 +8,11 @@ LEVELS = special.expit(np.linspace(-14, 14, 1500))
 
 
 def frozen(result):
-    """The main part of the winner as a scipy distribution."""
-    return eval(result.winner.main.scipy, {"scipy": scipy})
+    """The main part of the winner: from scipy, if it is one plain family there."""
+    main = result.winner.main
+    if main.scipy is None or "components" in main.entry or "truncate" in main.entry:
+        return main
+    return eval(main.scipy, {"scipy": scipy})
 
 
 def is_discrete(distribution):

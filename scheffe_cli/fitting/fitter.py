@@ -173,7 +173,10 @@ class Fitter:
         assert fit.solution is not None
         likelihood, whole = fit.solution.likelihood, replace(fit.solution, extras=True).fitted
         expected = (likelihood.masses(whole)[0] * self.bins.n).clip(FLOOR)
-        return misfit(self.bins, expected, free_parameters(likelihood.template))
+        # How well the outliers are described is the same for every family.
+        held = np.flatnonzero(self.bins.counts * ~self.outliers.outlying)
+        bulk = slice(held[0], held[-1] + 1) if self.outliers.models else slice(None)
+        return misfit(self.bins.counts[bulk], expected[bulk], free_parameters(likelihood.template))
 
     @cached_property
     def _spike_price(self) -> float:

@@ -25,7 +25,7 @@ _MOST_OUTLIERS = 0.12
 # Each tail holds this many times the draws of the next, and judges from a twelfth to 0.4 of them.
 _NESTING, _FEWEST, _MOST, _SHORTEST_TAIL = 3, 1 / 12, 0.4, 40
 # The rest of the tail expects under this share of the outliers beyond the middle one of them.
-_FAR = 0.02
+_FAR = 0.04
 # What outliers must gain together. A smooth tail reaches it about once in a hundred times.
 _CUT_PRICE = 4.2
 # About what a bin gains by chance when it is fitted by its own count.
@@ -33,6 +33,8 @@ _BIN_PRICE = 0.5
 _SHAPES = floats(1e-6, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 15, 40)[:, None, None]
 _SCALES = np.geomspace(1 / 16, 4, 25)[:, None]
 _MOST_SPLITS = 3
+# The bulk ends where the data thin out to this many times what the outliers put there.
+_STRAGGLERS = 8
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ def find_outliers(bins: Bins, *, whole: bool = False) -> Outliers:
     masses = np.array([model.distribution().between(bins.edges) for model in models])
     credits = np.array([np.isin(places, own) for _, own in groups]) / (masses @ far)[:, None]
     # A group that reaches toward the bulk also accounts for the stragglers on its way.
-    surplus = (4 * (credits @ counts) @ masses - counts).clip(max=2) * ~far
+    surplus = (_STRAGGLERS * (credits @ counts) @ masses - counts).clip(max=4) * ~far
     for side in (slice(None), slice(None, None, -1)):
         far[side][: np.r_[0, surplus[side].cumsum()].argmax()] = True
     return Outliers(bins.spikes, far & (counts > 0), models, masses, credits)
@@ -108,7 +110,9 @@ def _far_bins(edges: Floats, counts: Floats, own_fit: Floats) -> int:
     ]
     size = total / 2
     while True:
-        start = int(np.flatnonzero((beyond >= size) & (np.r_[counts, 0] > 0))[-1])
+        starts = np.flatnonzero((beyond >= size) & (np.r_[counts, 0] > 0))[-2:]
+        # One bin says nothing of how fast a tail falls, so a bin that is most of it gets company.
+        start = int(starts[0 if 2 * counts[starts[-1]] > beyond[starts[-1]] else -1])
         tail, last = beyond[start:], size < _NESTING * _SHORTEST_TAIL
         excess = edges[start:] - edges[start]
         hazard = excess / (_SCALES * excess[np.count_nonzero(tail > tail[0] / 2)])
@@ -124,7 +128,6 @@ def _far_bins(edges: Floats, counts: Floats, own_fit: Floats) -> int:
         value -= DRAW_PRICE * out + _CUT_PRICE * (out > 0)
         middle = (-tail).searchsorted(-out / 2, "right").clip(max=len(out)) - 1
         far = kept * np.exp(-hazard[curve, middle]) < _FAR * out
-        # One bin says nothing of how fast a tail falls.
         far &= kept > counts[start]
         allowed = (far & (out <= min(_MOST * tail[0], _MOST_OUTLIERS * total + 1))) | (out == 0)
         cut = int(np.where(allowed, value, -np.inf).argmax())

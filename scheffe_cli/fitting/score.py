@@ -97,14 +97,15 @@ class Misfit:
         return self.excess(_REFUTED_AT) > 0
 
 
-def misfit(bins: Bins, expected: Floats, parameters: int) -> Misfit:
+def misfit(counts: Floats, expected: Floats, parameters: int) -> Misfit:
     """The groups have about equal expected counts, and smaller ones in the tails."""
-    size = int(np.clip(bins.n**0.4, 3, 40))
-    tails = np.geomspace(4, bins.n / size, 4)[:-1] / bins.n if bins.n > 20 * size else np.zeros(0)
+    n = counts.sum()
+    size = int(np.clip(n**0.4, 3, 40))
+    tails = np.geomspace(4, n / size, 4)[:-1] / n if n > 20 * size else np.zeros(0)
     levels = np.r_[0, tails, np.arange(1, size) / size, 1 - tails]
     starts = np.unique(np.r_[0, expected.cumsum()].searchsorted(levels * expected.sum()))
     starts = starts[starts < len(expected)]
-    seen, due = np.add.reduceat(bins.counts, starts), np.add.reduceat(expected, starts)
+    seen, due = np.add.reduceat(counts, starts), np.add.reduceat(expected, starts)
     freedom = max(int(np.count_nonzero(due > 0.5)) - 1 - parameters, 1)
     return Misfit(2 * float(special.kl_div(seen, due).sum()), freedom)
 

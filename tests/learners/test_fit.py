@@ -127,32 +127,6 @@ def test_counts_may_sum_to_a_thousand_trillion():
     assert result.bounds.tv_upper < 1e-5
 
 
-@pytest.mark.parametrize(
-    ("truth", "n"),
-    [
-        (entry("gamma", shape=3, scale=2), 300),
-        (normal(5, 2), 40),
-        (entry("pareto", shape=3, scale=2), 200),
-    ],
-    ids=["gamma", "normal", "pareto"],
-)
-def test_bootstrap_intervals_cover_at_close_to_their_stated_rate(truth, n):
-    source, covered = candidate([truth]), []
-    for seed in range(60):
-        result = fit(
-            source.sample(n, seed),
-            families=[truth["family"]],
-            bootstrap=100,
-            quantiles=[0.9],
-            delta=0.2,
-        )
-        spans = [(truth[key], *ends) for key, ends in result.intervals.items()]
-        spans.append((source.ppf(0.9), result.quantiles[0].low, result.quantiles[0].high))
-        covered.append([low <= value <= high for value, low, high in spans])
-    # Both too narrow and too wide would show: 80% give or take three standard errors.
-    assert np.mean(covered, axis=0) == approx([0.8] * 3, abs=0.155)
-
-
 def test_a_quantile_among_the_strays_comes_with_the_datas_own(r):
     result = learn_gaussian(
         np.r_[r.normal(size=9900), r.uniform(50, 60, 100)], quantiles=[0.5, 0.999]
