@@ -317,6 +317,14 @@ def test_censored_data_give_the_density_where_it_was_seen(clean, name):
     assert winner.ppf(0) >= 0
 
 
+def test_ties_among_few_censored_rows_are_fitted():
+    x = np.array([1.23456789, 1.23456789, 1.23456789, 2.3456789, 3.456789, 4])
+    found = scheffe_cli.learn_monotone(x, censored=x == 4, resolution=0).winner.entry
+    assert (np.diff(found["edges"]) > 0).all()
+    lone = scheffe_cli.learn_monotone([-3.9, 1.2], censored=[False, True]).winner
+    assert lone.cdf([-3.9, np.inf]) == pytest.approx([0, 1])
+
+
 def test_rising_censored_data_mirror_falling_ones(clean):
     x, points = clean[:5000], np.linspace(0.01, 3, 20)
     falling = scheffe_cli.learn_monotone(np.minimum(x, 1.5), censored=x > 1.5).winner

@@ -53,7 +53,9 @@ class Staircase:
         return self.heights[self.edges.searchsorted(edges[:-1], "right") - 1] * np.diff(edges)
 
     def divided(self, parts: int) -> "Staircase":
-        """The same density, with each bin cut into so many."""
+        """The same density, with each bin cut into so many, if the floats are fine enough."""
+        floats_across = self.widths / np.spacing(np.abs(self.edges[1:]) + self.widths)
+        parts = int(np.clip(floats_across.min() / 4, 1, parts))
         edges = self.edges[:-1, None] + self.widths[:, None] * np.arange(parts) / parts
         return Staircase(np.append(edges, self.edges[-1]), (self.masses / parts).repeat(parts))
 

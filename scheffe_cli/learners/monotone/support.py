@@ -88,6 +88,8 @@ def find_support(
     start = limits[0] if limits[0] > -inf and not open_draws[0] else _start(sample, whole=whole)
     outliers = sorted((_turned(s, increasing) for s in outliers), key=lambda s: s.values[0])
     end = _end(sample, limits[1], censored=data.censoring is not None)
+    if not end - start > _SPANS[0]:
+        raise InputError("too few distinct values are left to fit. Use `scheffe fit`.")
     return Support(sample, start, end, limits, open_draws, outliers, whole, increasing, climbs)
 
 
