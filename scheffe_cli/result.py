@@ -11,6 +11,7 @@ from scheffe_cli.fitting.criteria import Criteria
 from scheffe_cli.fitting.outliers import Stray
 from scheffe_cli.scheffe_sets.sets import ScheffeSets
 from scheffe_cli.selection.rules import Ranking
+from scheffe_cli.status import Gate, worst_status
 from scheffe_cli.winner import Winner
 
 Scope = Literal["given", "families", "shapes"]
@@ -57,17 +58,11 @@ class Quantile:
     low: float | None = None
     high: float | None = None
     data: float | None = None
-    """The data's own quantile, given where it lies among strays or clearly differs."""
+    """The data's own quantile, given where it lies among outliers or clearly differs."""
     tail_mean: float | None = None
     """The winner's mean beyond it: the expected shortfall."""
     extrapolated: bool = False
     """Whether it lies beyond what was observed, and so rests on the family alone."""
-
-
-@dataclass(frozen=True)
-class Gate:
-    status: Literal[0, 1, 3]
-    message: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +88,6 @@ class Result:
     """For two candidates: where the one listed first in the spec is the denser."""
     effective_n: int
     """How many independent draws the rows are worth. Below n, every bound is approximate."""
-    verdict: Verdict | None = None
     judgement: Judgement | None = None
     miss: Miss | None = None
     samples_to_settle: int | None = None
@@ -114,7 +108,13 @@ class Result:
     group: str | None = None
 
     @property
+    def verdict(self) -> Verdict | None:
+        return None if self.judgement is None else self.judgement.verdict
+
+    @property
+    def dependent(self) -> bool:
+        return self.effective_n < self.sample.n
+
+    @property
     def status(self) -> int:
-        """The exit status: a failed gate outranks too few samples."""
-        statuses = {gate.status for gate in self.gates}
-        return 1 if 1 in statuses else max(statuses, default=0)
+        return worst_status(gate.status for gate in self.gates)

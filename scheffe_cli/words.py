@@ -68,7 +68,9 @@ def below(bound: float, digits: int = 3) -> str:
 
 
 def below_in_table(bound: float) -> str:
-    """A lower bound to three places, so that a column lines up."""
+    """A lower bound to three places, so that a column lines up, unless that would make it 0."""
+    if bound < 0.001:
+        return below(bound, 2)
     return str(Decimal(repr(float(bound))).quantize(Decimal("0.001"), ROUND_FLOOR))
 
 
@@ -79,8 +81,12 @@ def roughly(count: float) -> str:
 
 def percent(share: float) -> str:
     if 0.99 < share < 1:
-        return f"{share:.2%}"
+        return f"{min(share, 0.9999):.2%}"
     return f"{float(f'{100 * share:.2g}') + 0.0:g}%" if abs(share) >= 1e-6 else "0%"
+
+
+def confidence_level(confidence: float) -> str:
+    return f"{100 * confidence:.6g}%".replace("100%", "over 99.9999%")
 
 
 def _rounded(value: float, digits: int, direction: str) -> str:

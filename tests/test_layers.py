@@ -6,7 +6,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent / "scheffe_cli"
 LAYERS = [
-    {"arrays", "cores", "errors", "limits", "progress", "settings", "words"},
+    {"arrays", "cores", "errors", "limits", "progress", "settings", "status", "words"},
     {"data"},
     {"distributions"},
     {"scheffe_sets"},

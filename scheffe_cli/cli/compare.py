@@ -75,11 +75,11 @@ def compare(
 
     Example: scheffe compare main.csv branch.csv -c ms --max-increase p99=10%
     """
-    from scheffe_cli.comparison.result import worst_status
     from scheffe_cli.comparison.settings import CompareSettings
     from scheffe_cli.comparison.tables import compare_tables
     from scheffe_cli.report.figure import figure_format
     from scheffe_cli.settings import Settings
+    from scheffe_cli.status import worst_status
 
     first, second = (None if path == Path("-") else path for path in (before, after))
     if first is None and second is None:
@@ -109,8 +109,8 @@ def _write(outcomes: Sequence["Outcome"], asked: _Asked) -> None:
     from scheffe_cli.report.comparison_markdown import markdown
     from scheffe_cli.report.comparison_sentences import Sentences
     from scheffe_cli.report.comparison_text import report
-    from scheffe_cli.report.data import json_line
     from scheffe_cli.report.figure import save_comparison
+    from scheffe_cli.report.strict_json import json_line
 
     if asked.plot is not None:
         advance("Drawing", 0)

@@ -60,9 +60,9 @@ def cover_size(
     """
     from scheffe_cli.covers import sizing
     from scheffe_cli.report.cover import cover_dict, cover_text
-    from scheffe_cli.report.data import json_line
     from scheffe_cli.report.files import write_whole
     from scheffe_cli.report.spec import spec_text
+    from scheffe_cli.report.strict_json import json_line
 
     output.check_targets([save], [spec])
     report = sizing.cover_size(

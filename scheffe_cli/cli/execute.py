@@ -15,12 +15,14 @@ from scheffe_cli.io.table import open_table
 from scheffe_cli.pipeline.plans import Plan
 from scheffe_cli.pipeline.run import run
 from scheffe_cli.progress import advance
-from scheffe_cli.report.data import as_dict, json_line
+from scheffe_cli.report.data import as_dict, error_dict
 from scheffe_cli.report.figure import figure_format, save_figure
 from scheffe_cli.report.files import write_whole
 from scheffe_cli.report.spec import spec_text
+from scheffe_cli.report.strict_json import json_line
 from scheffe_cli.result import Result
 from scheffe_cli.settings import Settings
+from scheffe_cli.status import worst_status
 from scheffe_cli.words import BLANK, listing, quoted
 
 
@@ -59,7 +61,7 @@ def execute(
                 output.complain(
                     f"No rows, and so no check, for {listing(list(map(quoted, absent)), 10)}."
                 )
-            raise Exit(_many(run_groups(plan, names, samples, settings), options))
+            raise Exit(_many(run_groups(plan, names, samples, settings), plan.command, options))
         [(_, sample)] = groups
     if isinstance(sample, InputError):
         raise sample
@@ -79,7 +81,9 @@ def _one(result: Result, options: Shared) -> int:
     return result.status
 
 
-def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) -> int:
+def _many(
+    outcomes: Iterable[tuple[str, Result | InputError]], command: str, options: Shared
+) -> int:
     from scheffe_cli.report.groups import group_summary, group_table
 
     entries, drawn, lines, rows, messages, statuses = [], [], [], [], [], set()
@@ -95,7 +99,7 @@ def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) 
         if not options.json:
             rows.append(group_summary(name, outcome))
         elif isinstance(outcome, InputError):
-            lines.append(json_line({"group": name, "error": str(outcome)}))
+            lines.append(json_line(error_dict(command, name, outcome)))
         else:
             lines.append(json_line(as_dict(outcome)))
     with _files_written(entries, drawn, options):
@@ -105,7 +109,7 @@ def _many(outcomes: Iterable[tuple[str, Result | InputError]], options: Shared) 
             output.show(group_table(rows))
         for message in messages:
             output.complain(message)
-    return next(status for status in (2, 1, 3, 0) if status in statuses)
+    return worst_status(statuses)
 
 
 def _entries(result: Result) -> list[dict[str, Any]]:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from scheffe_cli.cli.startup import defer_unused_numpy
+
 if TYPE_CHECKING:
     from scheffe_cli.io.table import TableOptions
 
@@ -172,6 +174,7 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def whole(**given: Any) -> None:
+        defer_unused_numpy()
         for name, group in groups.items():
             given[name] = group(**{field: given.pop(field) for field in _fields(group)})
         command(**given)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from scheffe_cli.cli.options import Spec
+from scheffe_cli.cli.startup import defer_unused_numpy
 
 
 def sample(
@@ -22,6 +23,7 @@ def sample(
 
     Example: scheffe sample --spec configs/geyser.yaml --name two-humps -n 500
     """
+    defer_unused_numpy()
     import duckdb
 
     from scheffe_cli.api import candidate

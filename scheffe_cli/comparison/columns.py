@@ -16,7 +16,7 @@ from scheffe_cli.data.dependence import effective_n
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
 from scheffe_cli.io.table import NoSamples
-from scheffe_cli.result import Gate
+from scheffe_cli.status import Gate
 from scheffe_cli.words import quoted
 
 Read = Sample | InputError

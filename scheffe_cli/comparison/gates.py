@@ -3,7 +3,7 @@
 from scheffe_cli.comparison.changes import MeanShift, Shift
 from scheffe_cli.comparison.result import Bounds, Change, Side
 from scheffe_cli.comparison.settings import Limit
-from scheffe_cli.result import Gate
+from scheffe_cli.status import Gate
 from scheffe_cli.words import above, below, number, roughly
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from scheffe_cli.arrays import Floats
 from scheffe_cli.data.sample import Sample
-from scheffe_cli.result import Gate
+from scheffe_cli.status import Gate, worst_status
 
 # With more sampling error than this, finding no change says little.
 _UNSURE_MARGIN = 0.25
@@ -154,11 +154,6 @@ class Skipped:
 
 
 Outcome = Comparison | Skipped
-
-
-def worst_status(statuses: Iterable[int]) -> int:
-    """Bad input outranks a failed gate, which outranks too few rows."""
-    return max(statuses, key=(0, 3, 1, 2).index, default=0)
 
 
 def most_changed_first(outcomes: Iterable[Outcome]) -> list[Comparison]:

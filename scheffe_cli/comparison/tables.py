@@ -23,7 +23,7 @@ from scheffe_cli.io.cells import Kind
 from scheffe_cli.io.table import TableOptions, open_table
 from scheffe_cli.io.table.columns import loosely
 from scheffe_cli.progress import advance
-from scheffe_cli.result import Gate
+from scheffe_cli.status import Gate
 from scheffe_cli.words import quoted
 
 if TYPE_CHECKING:

@@ -28,14 +28,6 @@ class Distribution:
     def has(self, kind: Kind) -> bool:
         return any(term.kind == kind for term in self.terms)
 
-    @property
-    def smooth(self) -> bool:
-        """Whether it is a density, rounded no more than a double must be."""
-        return all(
-            term.kind == "continuous" and (term.rounding is None or term.rounding.exact)
-            for term in self.terms
-        )
-
     def total(self) -> Floats:
         return _sum((term.total for term in self.terms), np.zeros(1))
 

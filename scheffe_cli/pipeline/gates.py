@@ -14,8 +14,8 @@ from scheffe_cli.bounds.statements import Bounds, Miss
 from scheffe_cli.errors import InputError, suggestion
 from scheffe_cli.pipeline.coarseness import crowded_cell, refuse_unconfirmed_rounding
 from scheffe_cli.pipeline.play import Selection
-from scheffe_cli.result import Gate
 from scheffe_cli.settings import Settings
+from scheffe_cli.status import Gate
 from scheffe_cli.words import above, below, percent, quoted, roughly
 
 # A share of n draws falls short by more than this over √n at most once in a hundred times, which

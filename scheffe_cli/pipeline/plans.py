@@ -148,9 +148,8 @@ def _from_spec(
         )
     if rule is None:
         method, rule = "fit", rules.PenalisedLikelihood()
-    return Plan(
-        command, method, rule, partial(_fit_spec, candidates, extras), kind, counts_compete=True
-    )
+    make = partial(_fit_spec, candidates, extras)
+    return Plan(command, method, rule, make, kind, counts_compete=True, from_spec=True)
 
 
 def _fit_spec(candidates: Candidates, extras: bool, sample: Sample, _: Settings) -> CandidateSet:

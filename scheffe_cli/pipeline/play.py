@@ -45,9 +45,13 @@ class Selection:
         return self.pick.standings.score[self.pick.order]
 
     @property
+    def leader_fit(self) -> Fit | None:
+        return self.fits[0] if self.fits else self.candidate_set.fits.get(self.leader)
+
+    @property
     def stray(self) -> float:
         """The share of the data that are outliers."""
-        return self.fits[0].stray.share if self.fits else 0.0
+        return 0.0 if self.leader_fit is None else self.leader_fit.stray.share
 
     def whole_row(self, index: int) -> tuple[Ints, Row]:
         rivals = np.delete(np.arange(self.tournament.hypotheses.size), index)

@@ -61,7 +61,7 @@ def uncertainty(selection: Selection, winner: Winner | None, settings: Settings)
         spans = by_resampling(selection, models, levels, values, settings, random)
     else:
         spans = by_ranks(selection, levels, settings.delta)
-    own = _own_quantiles(sample, selection.fits[0] if selection.fits else fit, levels, values)
+    own = _own_quantiles(sample, selection.leader_fit, levels, values)
     beyond = _extrapolated(sample, levels, values).tolist()
     ranged = np.where(np.isfinite(spans), spans, np.array(None)).tolist()
     rows = zip(levels.tolist(), values.tolist(), ranged, own, beyond, strict=True)

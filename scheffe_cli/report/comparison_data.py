@@ -4,7 +4,7 @@ from math import isfinite
 from typing import Any
 
 from scheffe_cli.comparison.result import Change, Comparison, Miss, Outcome, Side
-from scheffe_cli.report.data import SCHEMA
+from scheffe_cli.report.strict_json import SCHEMA
 
 
 def as_dict(outcome: Outcome) -> dict[str, Any]:

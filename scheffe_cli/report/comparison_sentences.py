@@ -15,7 +15,7 @@ from scheffe_cli.report.comparison_numbers import (
     shares,
     values,
 )
-from scheffe_cli.words import BLANK, counted, listing, plain, quoted
+from scheffe_cli.words import BLANK, confidence_level, counted, listing, plain, quoted
 
 MOST_LABELS = 10
 _LEAST_PRINTED = 1e-4
@@ -23,7 +23,7 @@ _NAMED_IN_A_LINE, _NAMED_IN_FULL = 3, 20
 
 
 def confidence(found: Comparison) -> str:
-    return f"{100 * found.bounds.confidence:.10g}%"
+    return confidence_level(found.bounds.confidence)
 
 
 def upper_bound(found: Comparison) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 from scheffe_cli.covers.counting import Count, power_of_ten
 from scheffe_cli.covers.sizing import CoverReport
-from scheffe_cli.report.data import SCHEMA
+from scheffe_cli.report.strict_json import SCHEMA
 from scheffe_cli.words import Line, Style, above, below, wrapped
 
 _LABEL_WIDTH = 9

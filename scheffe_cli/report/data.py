@@ -1,18 +1,15 @@
 """The result as strict JSON."""
 
-import json
-from collections.abc import Mapping
 from math import isfinite
 from typing import Any
 
+from scheffe_cli.report.strict_json import SCHEMA
 from scheffe_cli.report.summary import data_figures
 from scheffe_cli.result import Result, Standing
 
-SCHEMA = 1
 
-
-def json_line(content: Mapping[str, Any]) -> str:
-    return json.dumps(content, allow_nan=False)
+def error_dict(command: str, group: str, error: Exception) -> dict[str, Any]:
+    return {"schema": SCHEMA, "command": command, "group": group, "error": str(error)}
 
 
 def as_dict(result: Result) -> dict[str, Any]:

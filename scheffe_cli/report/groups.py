@@ -16,7 +16,6 @@ from scheffe_cli.words import (
     number,
     percent,
     plain,
-    roughly,
     wrapped,
 )
 
@@ -53,8 +52,8 @@ def _findings(result: Result) -> Iterator[str]:
         yield f"{sample.censoring.n:,} censored"
     elif not sample.cells.exact:
         yield f"rounded to {sample.cells.name}"
-    if result.effective_n < sample.n:
-        yield f"worth about {roughly(result.effective_n)} independent rows"
+    if result.dependent:
+        yield f"worth about {result.effective_n:,} independent rows"
 
 
 def group_table(rows: list[list[str]]) -> list[Line]:

@@ -6,7 +6,7 @@ from scheffe_cli.learners.names import spoken
 from scheffe_cli.report.parameters import location_digits, stated
 from scheffe_cli.report.sentences import as_seen, estimator
 from scheffe_cli.result import Result
-from scheffe_cli.words import WIDTH, above, below, counted, number, plain
+from scheffe_cli.words import WIDTH, above, below, confidence_level, counted, number, plain
 
 LABEL_WIDTH = 8
 _ROOM = WIDTH - LABEL_WIDTH
@@ -64,11 +64,11 @@ def error(result: Result) -> str:
 
 def confidence(result: Result) -> str:
     """Where rows depend on each other, no level is proved."""
-    return "about " * (result.effective_n < result.sample.n) + level(result)
+    return "about " * result.dependent + level(result)
 
 
 def level(result: Result) -> str:
-    return f"{100 * result.bounds.confidence:.6g}%".replace("100%", "over 99.9999%")
+    return confidence_level(result.bounds.confidence)
 
 
 def next_step(result: Result) -> str:

@@ -54,10 +54,10 @@ def estimator(censoring: Censoring) -> str:
 
 
 def dependence(result: Result) -> str | None:
-    if result.effective_n >= result.sample.n:
+    if not result.dependent:
         return None
     return (
-        f"{result.sample.n:,} rows, worth about {roughly(result.effective_n)} independent ones, as "
+        f"{result.sample.n:,} rows, worth about {result.effective_n:,} independent ones, as "
         "neighbouring rows are alike. The bounds are widened for that; --independent turns it off."
     )
 
@@ -108,7 +108,7 @@ def bounds(result: Result) -> Iterator[str]:
     if proved.tv_lower is not None:
         text = _distance(proved.tv_lower, proved.tv_upper, seen)
         # The verdict on a fit is about these very rows, and may be harsher.
-        ordered = result.effective_n < result.sample.n and result.fitted
+        ordered = result.dependent and result.fitted
         yield f"Allowing for the rows' order, t{text[1:]}" if ordered else text
     censoring = result.sample.censoring
     if censoring is not None and not censoring.common and (proved.range_upper or 1) < 1:

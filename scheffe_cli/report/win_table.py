@@ -25,7 +25,7 @@ COLUMNS: dict[str, tuple[str, str, Callable[[Standing], str]]] = {
     "tv_lower": (
         "off by",
         "at least",
-        lambda row: below_in_table(row.tv_lower) if row.tv_lower else "0",
+        lambda row: below_in_table(row.tv_lower),
     ),
     "aic": ("", "AIC", lambda row: _figure(getattr(row.criteria, "aic", None))),
     "bic": ("", "BIC", lambda row: _figure(getattr(row.criteria, "bic", None))),

@@ -108,3 +108,11 @@ def test_a_rival_that_is_ruled_out_is_not_called_tied(r):
     humps = mixture([0.5, 0.5], normal(), normal(4))
     result = tournament(x, named(humps, entry("uniform", low=-2, high=6)))
     assert (result.table[1].tv_lower > 0, result.tied) == (True, ())
+
+
+def test_outliers_that_a_fit_leaves_out_are_named_under_any_rule(r):
+    x = np.r_[r.normal(size=2000), r.uniform(90, 99, 100)]
+    spec = [{"name": "bell", "family": "normal", "fit": True}, {"family": "laplace", "fit": True}]
+    report = str(tournament(x, spec, method="round-robin", extras=False))
+    assert report.startswith("Winner  bell\n")
+    assert "leaves out 4.8% of the values" in report

@@ -13,12 +13,12 @@ import numpy as np
 
 from scheffe_cli.errors import InputError
 from scheffe_cli.report.files import write_whole
-from scheffe_cli.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from scheffe_cli.comparison.result import Outcome
+    from scheffe_cli.result import Result
 
 FORMATS = (".png", ".svg", ".pdf")
 _NO_DATES: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -33,7 +33,7 @@ def figure_format(path: str | PathLike[str]) -> str:
     return suffix[1:]
 
 
-def save_figure(results: Sequence[Result], path: str | PathLike[str]) -> None:
+def save_figure(results: Sequence["Result"], path: str | PathLike[str]) -> None:
     """One result in full, or a small panel for each group."""
     if not results:
         raise InputError("there is no result to draw.")
