@@ -168,6 +168,7 @@ def wide_table(path, rows, count, seed):
     """Made by duckdb, as it would not fit in memory beside the program that is measured."""
     columns = ", ".join(f"round(random() * 1000, {at % 6}) AS c{at}" for at in range(count))
     database = duckdb.connect(config={"threads": 1})
+    database.execute("SET enable_progress_bar = false")
     database.execute("SELECT setseed(?)", [seed])
     database.execute(f"COPY (SELECT {columns} FROM range({rows})) TO '{path}'")
     return path

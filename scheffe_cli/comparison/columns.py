@@ -46,14 +46,14 @@ def compare_columns(
         found = label_distance(Evidence(*sides, settings.delta / among))
     changes = {level: shift.change() for level, shift in shifts.items()}
 
-    checks = []
+    checks, scope = [], _scope(samples, rounding, settings.resolution) if numeric else None
     if settings.max_tv is not None:
-        checks.append(gates.max_tv(found.bounds, settings.max_tv, *sides))
+        checks.append(gates.max_tv(found, settings.max_tv, sides, scope))
     for limit in settings.limits if numeric else ():
         if shifts:
             checks.append(gates.max_shift(shifts[limit.level], changes[limit.level], limit))
-        elif samples:
-            checks.append(Gate(3, f"{limit.option}: cannot tell, as one side has no values."))
+        else:
+            checks.append(Gate(3, f"{limit.option}: cannot tell, as a side has no values."))
     return Comparison(
         column=next((sample.column for sample in reversed(samples)), None),
         group=None,
@@ -65,6 +65,7 @@ def compare_columns(
         labels=found.labels,
         unit=next((sample.unit for sample in samples if sample.unit), None),
         rounding=rounding,
+        scope=scope,
         gates=tuple(checks),
         notes=tuple(dict.fromkeys(note for sample in samples for note in sample.notes)),
     )
@@ -128,10 +129,19 @@ def _check(samples: list[Sample]) -> None:
         )
 
 
+def _scope(samples: list[Sample], rounding: str | None, step: float | None) -> str | None:
+    rounding = f"steps of {step:g}" if step else rounding
+    limits = [f"after rounding to {rounding}"] * bool(rounding)
+    limits += ["taking each bucket or censored range as a whole"] * any(
+        sample.censoring is not None for sample in samples
+    )
+    return " and ".join(limits) or None
+
+
 def _side(column: Read, name: str, settings: CompareSettings) -> Side:
     if isinstance(column, Sample):
         worth = column.n if settings.independent else effective_n(column)
-        return Side(column.n, column.missing, worth, column)
+        return Side(column.n, column.missing, worth, column.censoring is not None, column)
     if not isinstance(column, NoSamples):
         raise column
     if not column.missing:

@@ -1,30 +1,39 @@
 """--max-tv, --max-increase and --max-decrease, for one column."""
 
 from scheffe_cli.comparison.changes import MeanShift, Shift
-from scheffe_cli.comparison.result import Bounds, Change, Side
+from scheffe_cli.comparison.result import Bounds, Change, Distance, Side
 from scheffe_cli.comparison.settings import Limit
 from scheffe_cli.status import Gate
 from scheffe_cli.words import above, below, number, roughly
 
 
-def max_tv(bounds: Bounds, limit: float, before: Side, after: Side) -> Gate:
-    option = f"--max-tv {limit:g}"
+def max_tv(found: Distance, limit: float, sides: tuple[Side, Side], scope: str | None) -> Gate:
+    option, bounds = f"--max-tv {limit:g}", found.bounds
     if bounds.tv_lower > limit:
         return Gate(1, f"{option} failed: it has changed, by at least {below(bounds.tv_lower)}.")
+    if (finding := _why_it_passes(bounds, limit)) is not None and found.doubt < 1:
+        return Gate(0, f"{option} passed: {finding}" + f", {scope}" * bool(scope) + ".")
+    if (room := limit / 2 - found.doubt) <= 0:
+        return Gate(
+            3,
+            f"{option}: the two sides' buckets or roundings are too unlike, or too coarse, for "
+            "any number of rows to tell. Record both in the same way.",
+        )
+    # The sampling error falls as the root of the rows, and settles the gate once it fits the room.
+    rows = 2 / sum(1 / side.rows for side in sides)
+    enough = roughly(rows * min((bounds.margin - found.doubt) / room, 1e100) ** 2)
+    return Gate(3, f"{option}: too few rows to tell; about {enough} on each side would do.")
+
+
+def _why_it_passes(bounds: Bounds, limit: float) -> str | None:
     if bounds.tv_upper is not None and bounds.tv_upper <= limit:
-        return Gate(0, f"{option} passed: it has changed by at most {above(bounds.tv_upper)}.")
+        return f"it has changed by at most {above(bounds.tv_upper)}"
     if bounds.range_upper is not None and bounds.range_upper <= limit:
-        most = above(bounds.range_upper)
-        return Gate(0, f"{option} passed: no range's share has changed by more than {most}.")
+        return f"no range's share has changed by more than {above(bounds.range_upper)}"
     if limit == 0:
         hidden = above(bounds.range_upper or bounds.tv_upper or 1.0)
-        return Gate(0, f"{option} passed: no change shows, though one up to {hidden} could hide.")
-    if bounds.margin <= limit / 2:
-        return Gate(0, f"{option} passed: no change larger than that is shown.")
-    # The margin falls as the root of the rows, and at half the limit it settles the gate.
-    rows = 2 / (1 / before.rows + 1 / after.rows)
-    enough = roughly(min(rows * (2 * bounds.margin / limit) ** 2, 1e300))
-    return Gate(3, f"{option}: too few rows to tell; about {enough} on each side would do.")
+        return f"no change shows, though one up to {hidden} could hide"
+    return "no change larger than that is shown" if bounds.margin <= limit / 2 else None
 
 
 def max_shift(shift: Shift, change: Change, limit: Limit) -> Gate:

@@ -46,13 +46,12 @@ def number_distance(evidence: Evidence, pooled: Pooled, *, rounded_alike: bool) 
         start, end = widest if place is None else np.c_[starts, ends][place % len(starts)]
         found.append((max(by_range, by_widest), described(evidence, pooled, grid, start, end)))
     misses = tuple(miss for _, miss in sorted(found, key=lambda pair: -pair[0]))
-    tv_upper, shares = _by_value(evidence, pooled) if rounded_alike else (None, ())
+    alike = rounded_alike and not grid.unlike.any()
+    tv_upper, shares = _by_value(evidence, pooled) if alike else (None, ())
     range_upper = min(_largest_gap(evidence, grid) + evidence.margin, tv_upper or 1.0)
     lower = max(by_missing, by_range, by_widest, by_unions)
-    # Rows that may lie on either side of a cut can hide a change, as sampling error can.
-    doubt = sum((most - least).max() / most[-1] for least, most in (grid.before, grid.after))
-    bounds = Bounds(1 - delta, lower, tv_upper, range_upper, evidence.margin + float(doubt))
-    return Distance(bounds, misses, shares)
+    bounds = Bounds(1 - delta, lower, tv_upper, range_upper, evidence.margin + grid.doubt)
+    return Distance(bounds, misses, shares, grid.doubt)
 
 
 def _listed_ranges(evidence: Evidence, pooled: Pooled) -> tuple[Grid, Ints, Ints, Floats]:
@@ -61,7 +60,7 @@ def _listed_ranges(evidence: Evidence, pooled: Pooled) -> tuple[Grid, Ints, Ints
     ranges = rank_ranges(pooled.n, min(rows) / sum(rows))
     grid = pooled.grid(ranges.ranks)
     size, starts, ends = len(grid.cuts), grid.starts[ranges.first], grid.ends[ranges.last]
-    # An upper tail is tested as the rest of the line, and so is a cut with no rows before the next.
+    # An upper tail is the rest of a lower one, and cuts with no rows between them are one cut.
     starts, ends = np.where((ends == size - 1) & (starts > 0), (0 * starts, starts), (starts, ends))
     below_cut = grid.before.least + grid.before.most + grid.after.least + grid.after.most
     first_alike = below_cut.searchsorted(below_cut)

@@ -8,6 +8,9 @@ import numpy as np
 from scheffe_cli.arrays import Bools, Floats, Ints
 from scheffe_cli.data.sample import Sample
 
+# An exact value on the edge of a bucket widens it by less than this share of the edge.
+_NOISE = 1e-12
+
 
 class Counts(NamedTuple):
     """One sample's rows below each cut. A cell that straddles a cut leaves its rows in doubt."""
@@ -31,13 +34,18 @@ class Grid(NamedTuple):
     ends: Ints
     before: Counts
     after: Counts
+    one_cell: Bools
+    """For each stretch between cuts, whether it is one cell, so that no range ends inside it."""
+    unlike: Bools
+    """For each stretch, whether the samples' cells in it overlap and cannot be compared."""
 
     @property
-    def one_cell(self) -> Bools:
-        """For each stretch between cuts, whether no range can end inside it."""
-        single = np.zeros(len(self.cuts) - 1, dtype=bool)
-        single[self.starts] = True
-        return single
+    def doubt(self) -> float:
+        """How large a change could hide in rows that cannot be placed. More rows leave it so."""
+        sides = self.before, self.after
+        at_cuts = sum((most - least).max() / most[-1] for least, most in sides)
+        within = max(np.diff(most)[self.unlike].max(initial=0) / most[-1] for _, most in sides)
+        return float(at_cuts + within)
 
 
 @dataclass(frozen=True)
@@ -73,16 +81,29 @@ class Pooled:
     def grid(self, ranks: Ints) -> Grid:
         """The ranks include the first and the last."""
         values, places = np.unique(self.values_at(ranks), return_inverse=True)
-        lower, upper = self.edges(values)
-        # Buckets that overlap become one cell, so that histograms are cut at their common edges.
-        lower, upper = np.minimum.accumulate(lower[::-1])[::-1], np.maximum.accumulate(upper)
-        is_first = np.r_[True, lower[1:] >= upper[:-1]]
-        lower, upper = lower[is_first], upper[np.r_[is_first[1:], True]]
+        lower, upper, cells, whole = _merged(*self.edges(values))
+        # One bucket that holds everything is no ground for a comparison either.
+        whole &= len(whole) > 1 or (self.before.cells.exact and self.after.cells.exact)
         # No row lies beyond the outermost cells, so they may as well be open.
         lower[0], upper[-1] = -np.inf, np.inf
-        cuts, places = np.union1d(lower, upper), (is_first.cumsum() - 1)[places]
-        starts, ends = (cuts.searchsorted(edge)[places] for edge in (lower, upper))
-        return Grid(cuts, starts, ends, _counts(self.before, cuts), _counts(self.after, cuts))
+        cuts = np.union1d(lower, upper)
+        starts, ends = cuts.searchsorted(np.array([lower, upper]))
+        one_cell, unlike = np.zeros((2, len(cuts) - 1), dtype=bool)
+        one_cell[starts], unlike[starts] = whole, ~whole
+        counts = _counts(self.before, cuts), _counts(self.after, cuts)
+        return Grid(cuts, starts[cells[places]], ends[cells[places]], *counts, one_cell, unlike)
+
+
+def _merged(lower: Floats, upper: Floats) -> tuple[Floats, Floats, Ints, Bools]:
+    """Cells that overlap made one, so that histograms are cut at their common edges.
+
+    Also the new place of each cell, and for each new one whether it is just one of the old.
+    """
+    least, most = np.minimum.accumulate(lower[::-1])[::-1], np.maximum.accumulate(upper)
+    is_first = np.r_[True, least[1:] >= most[:-1]]
+    least, most, cells = least[is_first], most[np.r_[is_first[1:], True]], is_first.cumsum() - 1
+    fills = np.isclose((lower, upper), (least[cells], most[cells]), _NOISE, 0).all(axis=0)
+    return least, most, cells, np.logical_or.reduceat(fills, np.flatnonzero(is_first))
 
 
 def _or_infinite(values: Floats, places: Ints) -> Floats:

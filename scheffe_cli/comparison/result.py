@@ -23,6 +23,7 @@ class Side:
     missing: int
     effective_n: int
     """How many independent draws those n are worth."""
+    censored: bool = False
     sample: Sample | None = field(default=None, repr=False)
     """None if every row is missing, and in a table's results unless they are to be drawn."""
 
@@ -95,6 +96,8 @@ class Distance(NamedTuple):
     bounds: Bounds
     misses: tuple[Miss, ...]
     labels: tuple[LabelShare, ...] = ()
+    doubt: float = 0.0
+    """The part of the margin that comes from unlike cells, and does not fall with more rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +115,8 @@ class Comparison:
     unit: str | None = None
     rounding: str | None = None
     """The coarser of the two roundings, where they differ."""
+    scope: str | None = None
+    """What the bounds are limited to, such as "after rounding to whole numbers"."""
     gates: tuple[Gate, ...] = ()
     notes: tuple[str, ...] = ()
 

@@ -28,6 +28,7 @@ def _findings(found: Comparison) -> dict[str, Any]:
         "changes": [_change(change) for change in found.changes],
         "unit": found.unit,
         "rounding": found.rounding,
+        "scope": found.scope,
         "notes": list(found.notes),
     }
     if found.labels:

@@ -51,7 +51,7 @@ def _in_full(found: Comparison) -> Iterator[str]:
         yield _table([[unit, *CHANGE_HEADER], *map(change_row, found.changes)], 1)
     if found.labels:
         yield _table(label_table(found, _name), 1)
-    yield f"With {said.confidence(found)} confidence:"
+    yield said.bounds_heading(found)
     yield "\n".join(f"- {sentence}" for sentence in said.bounds(found))
 
 

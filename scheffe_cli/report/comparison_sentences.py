@@ -26,6 +26,10 @@ def confidence(found: Comparison) -> str:
     return confidence_level(found.bounds.confidence)
 
 
+def bounds_heading(found: Comparison) -> str:
+    return f"With {confidence(found)} confidence" + f", {found.scope}" * bool(found.scope) + ":"
+
+
 def upper_bound(found: Comparison) -> float:
     """On any range of numbers, or on any set of labels."""
     return found.bounds.range_upper or found.bounds.tv_upper or 1.0
@@ -67,7 +71,7 @@ def bounds(found: Comparison) -> Iterator[str]:
     if proved.range_upper is not None and most not in (sizes.get("at most"), "100%"):
         yield f"No range of values has gained or lost more than {most} of the rows."
     if upper_bound(found) >= 1 and found.verdict != "changed":
-        yield "A change of any size could hide among so few rows."
+        yield "A change of any size could hide in these rows."
 
 
 def rows(found: Comparison) -> str:
@@ -223,7 +227,7 @@ class Sentences:
                 "The files are rounded differently, so both are compared at the coarser rounding "
                 f"({found.rounding}). With --resolution 0 the rounding counts as a change."
             )
-        if any(change.before_range or change.after_range for change in found.changes):
+        if found.before.censored or found.after.censored:
             yield "A change within a bucket, or beyond a censoring limit, cannot be seen."
         if is_dependent(found):
             yield (

@@ -51,7 +51,7 @@ def _in_full(found: Comparison) -> Iterator[Line]:
         yield from [_GAP, *_statistics(found)]
     if found.labels:
         yield from [_GAP, *_headed(_with_words_last(label_table(found, _name), 1))]
-    yield from [_GAP, Line(f"With {said.confidence(found)} confidence:", "bold")]
+    yield from [_GAP, *wrapped(said.bounds_heading(found), "bold")]
     for sentence in said.bounds(found):
         yield from wrapped(sentence, first="- ")
 

@@ -50,7 +50,8 @@ def test_a_column_that_has_gone_blank_has_changed_and_passes_no_gate(r):
     found = compare(r.normal(size=500), [None] * 500, max_increase="median=1")
     assert found.bounds.tv_lower > 0.9
     assert (found.miss.missing, found.labels, found.status) == (True, (), 3)
-    assert compare([None] * 500, [np.nan] * 500).verdict == "same"
+    blank = compare([None] * 500, [np.nan] * 500, max_increase="p99=10%")
+    assert (blank.verdict, blank.status) == ("same", 3)
 
 
 def test_new_and_vanished_labels_are_named(r):
@@ -136,6 +137,43 @@ def test_different_buckets_or_limits_raise_no_alarm_and_still_show_a_shift(r):
 
     assert sum(verdicts(3).count("changed") for _ in range(5)) <= 1
     assert verdicts(3.1) == ["changed"] * 3
+
+
+@pytest.mark.parametrize("limit", [0, 0.05])
+@pytest.mark.parametrize(
+    ("first", "second", "counts"),
+    [
+        ([40, np.inf], [30, np.inf], ([13830, N], [455, N])),
+        ([10, 40, np.inf], [10, 40, np.inf], ([0, N, N], [0, N, N])),
+    ],
+)
+def test_buckets_with_no_edge_to_compare_at_pass_no_gate(first, second, counts, limit):
+    found = compare(first, second, counts=counts, cumulative=True, max_tv=limit)
+    assert (found.verdict, found.status, found.bounds.range_upper) == ("unsure", 3, 1)
+    assert found.bounds.tv_upper is None
+
+
+@pytest.mark.parametrize("rows", [N, 1000 * N])
+def test_no_number_of_rows_is_promised_to_make_up_for_unlike_buckets(rows):
+    first, second = [10, 20, 30, 40, np.inf], [10, 25, 40, np.inf]
+    counts = rows * np.array([1, 3, 6, 9, 10]), rows * np.array([1, 4, 9, 10])
+    found = compare(first, second, counts=counts, cumulative=True, max_tv=0.05)
+    assert found.bounds.range_upper > 0.3
+    assert (found.status, "too unlike" in found.gates[0].message) == (3, True)
+
+
+def test_bounds_and_gates_say_when_they_hold_for_whole_cells_only(r):
+    x, edges = r.normal(0, 1.5, N), [5, 10, 25, np.inf]
+    counts = buckets(edges, 2, r)
+    for found, scope in [
+        (compare(x, x.round(), max_tv=0.1), "after rounding to whole numbers"),
+        (compare(x, x, resolution=0.5, max_tv=0.1), "after rounding to steps of 0.5"),
+        (compare(edges, edges, counts=(counts, counts), cumulative=True, max_tv=0.1), "bucket"),
+    ]:
+        assert found.status == 0
+        assert scope in found.gates[0].message
+        assert scope in str(found).split("confidence")[1].split(":")[0]
+    assert compare(x, x).scope is None
 
 
 def test_limits_that_differ_by_row_are_refused(r):
