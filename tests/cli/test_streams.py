@@ -8,7 +8,7 @@ import pytest
 from conftest import SCHEFFE, scheffe
 
 from scheffe_cli.cli import main
-from scheffe_cli.report.figure import sheet
+from scheffe_cli.report.figure import page
 
 pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 
@@ -47,7 +47,7 @@ def test_running_out_of_memory_is_no_bug(monkeypatch, capsys):
 
 
 def test_a_failed_figure_loses_neither_the_report_nor_the_spec(r, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(sheet, "rendered", lambda *_: 1 / 0)
+    monkeypatch.setattr(page, "drawn", lambda *_: 1 / 0)
     saved, figure = tmp_path / "saved.yaml", tmp_path / "figure.png"
     run = scheffe("learn-gaussian", write(r.normal(size=99)), "--save", saved, "--plot", figure)
     assert (run.status, "Winner" in run.out, saved.exists()) == (2, True, True)
