@@ -70,7 +70,7 @@ def below(bound: float, digits: int = 3) -> str:
 def below_in_table(bound: float) -> str:
     """A lower bound to three places, so that a column lines up, unless that would make it 0."""
     if bound < 0.001:
-        return below(bound, 2)
+        return "above 0" if 0 < bound < 1e-4 else below(bound, 2)
     return str(Decimal(repr(float(bound))).quantize(Decimal("0.001"), ROUND_FLOOR))
 
 

@@ -1,5 +1,7 @@
 """The first lines of a report: what it is, whether it fits, how sure that is, and what to do."""
 
+from math import sqrt
+
 import numpy as np
 
 from scheffe_cli.learners.names import spoken
@@ -12,6 +14,8 @@ LABEL_WIDTH = 8
 _ROOM = WIDTH - LABEL_WIDTH
 # With fewer independent values than this, many shapes fit the data equally well.
 _FEW = 150
+# A difference of means counts from this many standard errors, and this many sds.
+_CLEAR, _SLIGHT = 4, 0.05
 
 
 def winner(result: Result) -> str:
@@ -71,6 +75,16 @@ def level(result: Result) -> str:
     return confidence_level(result.bounds.confidence)
 
 
+def _mean_misleads(result: Result) -> bool:
+    """A fit can match every share, and owe its mean to a tail beyond the data."""
+    sample, winner = result.sample, result.winner
+    if winner is None or sample.labels is not None or sample.censoring is not None:
+        return False
+    mean, sd = sample.moments()
+    chance = sd * max(_CLEAR / sqrt(result.effective_n), _SLIGHT)
+    return winner.mean is None or not abs(winner.mean - mean) <= chance
+
+
 def next_step(result: Result) -> str:
     if result.winner is None:
         return "Try a larger --epsilon, or --method min-distance."
@@ -90,6 +104,8 @@ def next_step(result: Result) -> str:
     if result.fitted and sample.censoring and np.isinf(sample.censoring.highs).any():
         last = number(sample.observed_range()[1], location_digits(sample))
         return f"Use it, but past {last} nothing was seen, and it is a guess."
+    if result.fitted and _mean_misleads(result):
+        return "Use it for shares and quantiles, but take the mean from the data."
     if result.fitted:
         return "Use it: --save FILE keeps it, and --plot FILE draws it."
     if result.tied:

@@ -116,3 +116,9 @@ def test_outliers_that_a_fit_leaves_out_are_named_under_any_rule(r):
     report = str(tournament(x, spec, method="round-robin", extras=False))
     assert report.startswith("Winner  bell\n")
     assert "leaves out 4.8% of the values" in report
+
+
+def test_a_mean_that_rests_on_an_unseen_tail_is_not_recommended(r):
+    x = r.pareto(0.8, 2000) + 1
+    assert "take the mean from the data" in str(fit(x, families=["pareto"]))
+    assert "take the mean" not in str(fit(x**0.1, families=["pareto"]))
