@@ -63,9 +63,14 @@ def _outside(members: Distribution, sample: Sample) -> tuple[Floats, ...]:
     low, high = sample.quantile(start + half), sample.quantile(start + seen - half)
 
     if len(off := _off_the_whole_numbers(members, sample)):
-        counts = sample.counts[off]
-        worse, value = counts.sum() / sample.n > share, sample.values[off[counts.argmax()]]
-        low, high = np.where(worse, value, low), np.where(worse, value, high)
+        # The place to name is the stretch between two of its values that holds the most draws.
+        values = sample.values[off]
+        stretch = np.floor(values - _fraction(members))
+        firsts = np.flatnonzero(np.r_[True, stretch[1:] != stretch[:-1]])
+        counts = np.add.reduceat(sample.counts[off], firsts)
+        worse, most = counts.sum() / sample.n > share, counts.argmax()
+        low = np.where(worse, values[firsts[most]], low)
+        high = np.where(worse, values[np.r_[firsts[1:], 0][most] - 1], high)
         seen = np.where(worse, counts.max() / sample.n, seen)
         share = np.maximum(share, counts.sum() / sample.n)
     return share, low, high, np.zeros(1), seen
@@ -88,10 +93,16 @@ def _stretches(term: Term, sample: Sample) -> Floats:
     return np.where(masses > 0, np.stack([starts, stops]), 0.0)
 
 
+def _fraction(members: Distribution) -> Floats:
+    """The distinct fractions by which the first terms are shifted."""
+    shift = members.terms[0].shift
+    return np.unique(0.0 if shift is None else shift % 1)
+
+
 def _off_the_whole_numbers(members: Distribution, sample: Sample) -> Ints:
     """The places of the values whose cells a lone family of whole numbers cannot reach."""
     term = members.terms[0]
-    shifts = np.unique(0.0 if term.shift is None else term.shift % 1)
+    shifts = _fraction(members)
     if len(members.terms) > 1 or term.kind != "whole" or len(shifts) > 1:
         return np.empty(0, dtype=np.int64)
     own = sample.values - shifts[0]

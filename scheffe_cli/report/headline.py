@@ -27,7 +27,8 @@ def winner(result: Result) -> str:
         return plain(found.name, _ROOM)
     if "edges" in entry:
         steps = counted(len(entry["probs"]), "step")
-        return f"{result.family or 'a histogram'}, in {steps}"
+        smooth = " along a smooth curve" * (found.name == "smooth curve")
+        return f"{result.family or 'a histogram'}, in {steps}{smooth}"
     formula = stated(entry, location_digits(result.sample))
     if not found.model.parts and len(formula) <= _ROOM:
         return formula
