@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from scheffe_cli.arrays import Bools, Floats, Ints, floats
+from scheffe_cli.data.cells import Cells
 from scheffe_cli.data.sample import Censoring, Sample
 from scheffe_cli.distributions.sketch import Sketch
 
@@ -43,6 +44,7 @@ class Bins:
     """The least and the greatest value in each bin; meaningless in an empty one."""
     spikes: Bools
     """The bins that are one cell, whose value is repeated far beyond its neighbours."""
+    cells: Cells
     ranges: Ranges | None = None
 
     @cached_property
@@ -141,7 +143,9 @@ def _counted(sample: Sample, edges: Floats, spikes: Ints) -> Bins:
     values, place = sample.values, sample.values.searchsorted(edges)
     counts = np.diff(sample.cumulative[place]).astype(np.float64)
     first, last = values[np.minimum(place[:-1], len(values) - 1)], values[place[1:] - 1]
-    return Bins(edges, counts, first, last, np.isin(place[:-1], spikes) & (counts > 0))
+    return Bins(
+        edges, counts, first, last, np.isin(place[:-1], spikes) & (counts > 0), sample.cells
+    )
 
 
 def _boundaries(sample: Sample, size: int, flanks: Floats) -> Ints:

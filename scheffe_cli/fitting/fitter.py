@@ -161,6 +161,7 @@ class Fitter:
         groups = len(self.outliers.models)
         price += self._spike_price * repaid.sum() + groups * (group_price(bins.n) + log(bins.n))
         model = solution.fitted
+        price -= log(FLOOR) * self._rules_out_a_value(likelihood, estimate)
         parameters = (free_parameters(template) + 1) * max(len(components), 1) - 1
         if self.extras:
             parameters += (free_parameters(template) + 1) * (estimate.k - len(solution.components))
@@ -168,6 +169,15 @@ class Fitter:
             parameters += sum(1 + len(group.values) for group in self.outliers.models)
         score = float(estimate.values[0] - likelihood.log_prior(estimate)[0] - price)
         return Fit(model, score, parameters, self._stray(solution), solution)
+
+    def _rules_out_a_value(self, likelihood: Likelihood, estimate: Estimate) -> bool:
+        """By an end inside the outermost bin, which the likelihood of bins does not show."""
+        bins = self.bins
+        owed = (bins.counts > 0) & ~self.outliers.outlying & ~estimate.spikes[0]
+        owed &= ~self.outliers.masses.any(axis=0)
+        lows, highs = estimate.parts.distribution().ends()
+        before = bins.cells.edges(bins.first[owed][:1])[1] < lows.min()
+        return bool(np.r_[before, bins.cells.edges(bins.last[owed][-1:])[0] > highs.max()].any())
 
     def misfit(self, fit: Fit) -> Misfit:
         assert fit.solution is not None

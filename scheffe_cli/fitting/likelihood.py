@@ -208,7 +208,7 @@ class Likelihood:
         slots = list(free_slots(self.template))
         ends = {slot: self._end(slot) for slot in slots if slot.is_end and start.k == 1}
         placed = {slot.key: np.full(1, value) for slot, (value, _) in ends.items()}
-        first = float(self.bins.edges[np.flatnonzero(self.held)[0] + 1])
+        first = float(self.bins.cells.edges(self.bins.first[self.held][:1])[1][0])
         space = Coordinates(self.template, start.parts.with_values(**placed), self.unit, first)
         for slot in slots:
             if slot in ends or (hold_counts and slot.domain is COUNT):
@@ -229,7 +229,9 @@ class Likelihood:
         at, value = self.outermost(slot)
         if slot.domain.whole:
             return float(round(value)), 0.0
-        low, high = bins.edges[at : at + 2] + (value - (bins.first if lower else bins.last)[at])
+        outermost = (bins.first if lower else bins.last)[at : at + 1]
+        inner = bins.cells.edges(outermost)[lower][0]
+        low, high = np.sort([bins.edges[at + (not lower)], inner]) + (value - outermost[0])
         if np.isinf(high - low):
             return value + (-self.unit if lower else self.unit), np.inf
         low = max(low, min(value, high) / 2) if slot.domain.open_below else low

@@ -13,7 +13,6 @@ from scipy import special
 
 from scheffe_cli.arrays import Bools, Floats, Ints, floats
 from scheffe_cli.distributions.bounded import Uniform
-from scheffe_cli.distributions.half_line import Lognormal
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.distributions.tabular import Point
@@ -174,9 +173,9 @@ class _Groups:
         if bins.first[np.flatnonzero(bins.counts)[0]] >= 0:
             low = max(low, min(0, bins.edges[used[0]]))
         models = [Model.single(Uniform, low=low, high=high)]
-        data = bins.sketch(self.counts * np.isin(np.arange(len(self.far)), used), spread=True)
-        for family in () if self.whole else (Normal, Lognormal):
-            models.append(Model.single(family, **family.guess(data)))
+        if not self.whole:
+            data = bins.sketch(self.counts * np.isin(np.arange(len(self.far)), used), spread=True)
+            models.append(Model.single(Normal, mean=data.mean, sd=data.sd))
         for model in models:
             masses = model.distribution().between(bins.edges)
             value = counts @ np.log(drawn * masses[used] / masses[self.far].sum())

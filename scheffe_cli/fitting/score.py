@@ -17,7 +17,7 @@ from scheffe_cli.fitting.coordinates import free_parameters, free_slots
 DRAW_PRICE = 0.2
 # For each parameter of a shape that has no name. Such a shape is meant to predict, not to be the
 # truth, so this is nearer to AIC's price than to BIC's.
-_SHAPE_PRICE, _DEAR_PARAMETERS = 1.7, 4
+_SHAPE_PRICE, _DEAR_PARAMETERS = 1.4, 4
 # However many the draws, a parameter that gains less than this on each is not worth stating.
 _LEAST_GAIN = 3e-5
 

@@ -29,10 +29,12 @@ from scheffe_cli.learners.names import main_name
 
 _DENSITIES, _COUNTS = ("normal", "lognormal"), ("poisson", "negative-binomial")
 _FEW_COMPONENTS, _MOST_COMPONENTS, _PATIENCE = 3, 12, 2
+# The share of the prior that a mixture must repay, which keeps narrow components off chance ties.
+_STRICTNESS = 0.25
 _LOWEST_THRESHOLD, _SHORTEST_TAIL = 0.55, 15
 _THRESHOLDS, _SPLICE_ITERATIONS = 5, 12
 # A table is for few values, of which under this share of the draws are new.
-_MOST_LISTED, _MOST_UNSEEN = 100, 0.1
+_MOST_LISTED, _MOST_UNSEEN = 250, 0.1
 # In log-likelihood for each draw.
 _CLEAR_LEAD = 0.1
 
@@ -63,7 +65,7 @@ def _mixtures(fitter: Fitter, singles: Mapping[str, Fit], to_beat: float) -> Ite
             likelihood, one = fitter.solve(template)
             one = replace(one, spikes=fitter.outliers.spikes[None])
             price = (free_parameters(template) + 1) * shape_parameter_price(n)
-            searches.append(Search(likelihood, {1: one}, price))
+            searches.append(Search(likelihood, {1: one}, price, _STRICTNESS))
     most = int(np.count_nonzero(fitter.bins.counts * fitter.outliers.ordinary)) // 3
     for search in searches:
         search.grow(2, min(most, _FEW_COMPONENTS, _most_components(search)), _PATIENCE)
@@ -76,7 +78,7 @@ def _mixtures(fitter: Fitter, singles: Mapping[str, Fit], to_beat: float) -> Ite
     for search in searches:
         if k := max(search.best.keys() - {1}, key=search.score, default=0):
             size = free_parameters(search.likelihood.template) + 1
-            price = shape_price(size * k - 1, n)
+            price = shape_price(size * k - 1, n) + search.cost(k) - search.price * k
             with suppress(FitError):
                 yield fitter.finish(search.likelihood, search.best[k], price, range(k))
 

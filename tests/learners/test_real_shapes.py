@@ -121,6 +121,20 @@ def test_a_start_far_from_zero(r):
     assert "shift" not in fit(x - 250).winner.entry
 
 
+@pytest.mark.parametrize("shape", [0.3, 0.6])
+def test_a_fitted_start_is_never_past_the_least_value(r, shape):
+    x = 250 + r.gamma(shape, 4, 300)
+    found = tournament(x, [entry("gamma", shift="fit", fit=True)]).winner.entry
+    assert x.min() - 0.01 < found["shift"] <= x.min() + 1e-11
+
+
+def test_no_winner_between_two_caps_rules_out_a_value(r):
+    x = r.normal(15_000, 13_000, 2500).clip(0, 25_000)
+    result = fit(x)
+    assert result.table[0].criteria.aic is not None
+    assert set(points(result)) == {0, 25_000}
+
+
 def test_few_draws_still_get_a_fit_and_a_verdict(r):
     result = fit(r.normal(size=50))
     assert (result.winner.name, result.verdict) == ("normal", "good")
