@@ -43,7 +43,7 @@ def max_shift(shift: Shift, change: Change, limit: Limit) -> Gate:
     moved = f"the {change.of}" + _from_to(change)
     remark = " The mean's interval is approximate." * isinstance(shift, MeanShift)
     if least > 0:
-        return Gate(1, f"{limit.option} failed: {moved} is shown to pass the limit.{remark}")
+        return Gate(1, f"{limit.option} failed: {moved} is shown to exceed the limit.{remark}")
     if most <= 0:
         return Gate(0, f"{limit.option} passed: {moved} is shown to keep within it.{remark}")
     coarse = change.before_range or change.after_range or None in (change.before, change.after)

@@ -45,7 +45,7 @@ def _fields(report: CoverReport, saved: bool) -> Iterator[tuple[str, str, Style]
     else:
         yield "Cover", f"{size}: {report.construction}", "bold"
         reach = f"Every {report.subject} is within {report.epsilon:g} of one of them"
-        yield "Reach", f"{reach}, in TV distance (the largest gap in any probability).", ""
+        yield "Reach", f"{reach}, in TV distance (the share of probability misplaced).", ""
         yield "Least", _least(report.log_size_lower, report.log_size), ""
     yield "Samples", _samples(report), "yellow" if report.samples is None else ""
     if report.samples is not None:

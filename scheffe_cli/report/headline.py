@@ -42,12 +42,15 @@ def fit(result: Result) -> str:
     gap = 0.0 if result.miss is None else abs(result.miss.expected - result.miss.observed)
     least = "about" if result.judgement.basis == "censoring as independent" else "at least"
     roughly = ", by an approximate test" * (result.judgement.basis == "censoring as independent")
+    wrong = "some probability"
+    if result.judgement.basis == "rows as independent":
+        wrong = "some share of these very rows"
     return {
         "good": f"good: no misfit shows in {size}{roughly}.",
         "unsure": f"unsure: with {size}, only a gross misfit would show.",
         "close": f"close: its largest miss, {number(gap, 2)}, is small but more than chance.",
-        "rough": f"rough: it gets some probability wrong by {least} {misfit}.",
-        "poor": f"poor: it gets some probability wrong by {least} {misfit}.",
+        "rough": f"rough: it gets {wrong} wrong by {least} {misfit}.",
+        "poor": f"poor: it gets {wrong} wrong by {least} {misfit}.",
     }[result.judgement.verdict]
 
 
@@ -77,7 +80,7 @@ def level(result: Result) -> str:
 
 
 def _mean_misleads(result: Result) -> bool:
-    """A fit can match every share, and owe its mean to a tail beyond the data."""
+    """A winner can match nearly every share, and still miss or invent a far tail."""
     sample, winner = result.sample, result.winner
     if winner is None or sample.labels is not None or sample.censoring is not None:
         return False
@@ -97,6 +100,8 @@ def next_step(result: Result) -> str:
         if result.scope == "shapes" or result.sample.labels is not None:
             return "Trust the data's own figures over it; --plot shows where it misses."
         return "Try plain `scheffe fit`, which looks through many more shapes."
+    if _mean_misleads(result):
+        return "Use it for typical values only: its mean and tail are not the data's."
     if result.verdict == "close":
         return "Use it only if its figures, below, are near enough to the data's."
     if result.effective_n < _FEW:
@@ -104,9 +109,7 @@ def next_step(result: Result) -> str:
     sample = result.sample
     if result.fitted and sample.censoring and np.isinf(sample.censoring.highs).any():
         last = number(sample.observed_range()[1], location_digits(sample))
-        return f"Use it, but past {last} nothing was seen, and it is a guess."
-    if result.fitted and _mean_misleads(result):
-        return "Use it for shares and quantiles, but take the mean from the data."
+        return f"Use it up to {last}. Past that nothing was seen, so it only guesses."
     if result.fitted:
         return "Use it: --save FILE keeps it, and --plot FILE draws it."
     if result.tied:

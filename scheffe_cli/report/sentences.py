@@ -58,7 +58,8 @@ def dependence(result: Result) -> str | None:
         return None
     return (
         f"{result.sample.n:,} rows, worth about {result.effective_n:,} independent ones, as "
-        "neighbouring rows are alike. The bounds are widened for that; --independent turns it off."
+        "neighbouring rows are alike. The bounds are widened for that. If the rows were only "
+        "sorted, give --independent."
     )
 
 
@@ -149,9 +150,11 @@ def _distance(lower: float, upper: float | None, seen: str) -> str:
 
 
 def _certificate(result: Result, certificate: float, seen: str) -> str:
+    if certificate >= 1:
+        return "There are too few values for a limit on the winner's distance from above."
     premise = "one of the candidates" if result.family is None else result.family
     return (
-        f"If the truth is {premise}, the winner is within {_limit(certificate)} of it{seen}. "
+        f"If the truth is {premise}, the winner is within {above(certificate)} of it{seen}. "
         "If not, add twice the truth's distance from the nearest one."
     )
 

@@ -96,7 +96,7 @@ def _picture(result: Result) -> Iterator[Line]:
 
 def _bounds(result: Result) -> Iterator[Line]:
     title = f"With {headline.confidence(result)} confidence"
-    yield from wrapped(f"{title}, in TV distance (the largest gap in any probability):", "bold")
+    yield from wrapped(f"{title}, in TV distance (the share of probability misplaced):", "bold")
     for sentence in sentences.bounds(result):
         yield from wrapped(sentence, first="- ")
 

@@ -120,5 +120,5 @@ def test_outliers_that_a_fit_leaves_out_are_named_under_any_rule(r):
 
 def test_a_mean_that_rests_on_an_unseen_tail_is_not_recommended(r):
     x = r.pareto(0.8, 2000) + 1
-    assert "take the mean from the data" in str(fit(x, families=["pareto"]))
-    assert "take the mean" not in str(fit(x**0.1, families=["pareto"]))
+    assert "typical values only" in str(fit(x, families=["pareto"]))
+    assert "typical values" not in str(fit(x**0.1, families=["pareto"]))

@@ -26,7 +26,7 @@ def table_notes(result: Result) -> list[str]:
     shown, count = min(len(result.table), _MOST_ROWS), max(result.candidates, len(result.table))
     return [
         f"The first {shown} of {count:,} candidates. " * (shown < count) + caption(result),
-        "TV distance is the largest gap in any probability. "
+        "TV distance is the share of probability misplaced. "
         f"The bounds hold with {confidence(result)} confidence.",
     ]
 
