@@ -7,11 +7,11 @@ from scheffe_cli.arrays import floats
 from scheffe_cli.distributions.half_line import GeneralisedPareto
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.tabular import Categorical, Point
-from scheffe_cli.words import number, percent
+from scheffe_cli.words import listing, number, percent
 
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _PEOPLE = re.compile("poisson|weibull|pareto|gumbel|laplace|cauchy|burr|pearson|zipf|bernoulli")
-_MOST_SPELLED = 3
+_MOST_SPELLED, _MOST_NAMED = 3, 6
 
 
 def main_name(model: Model) -> str:
@@ -33,7 +33,7 @@ def spoken(model: Model) -> str:
     elif phrase.endswith("tail"):
         phrase += f" above {_value(model.components[1], 'shift')}"
     elif phrase == "mixture":
-        phrase = "a mixture of " + _listed([spoken(part) for part in model.components])
+        phrase = "a mixture of " + listing([spoken(part) for part in model.components], _MOST_NAMED)
     phrase = _PEOPLE.sub(lambda match: match[0].title(), phrase.replace("pearson3", "pearson III"))
     if "shift" in model.values:
         phrase += f" starting at {_value(model, 'shift')}"
@@ -47,7 +47,7 @@ def spoken(model: Model) -> str:
     else:
         share = percent(sum(float(point.values["weight"][0]) for point in points))
         clauses.insert(0, f"{share} at {_counted(len(points))} exact values")
-    return f"{phrase}, and {_listed(clauses)}" if clauses else phrase
+    return f"{phrase}, and {listing(clauses, _MOST_NAMED)}" if clauses else phrase
 
 
 def _group(extra: Model) -> str:
@@ -67,7 +67,3 @@ def _value(model: Model, key: str, digits: int = 4) -> str:
 
 def _counted(count: int) -> str:
     return _NUMBERS[count - 1] if count <= len(_NUMBERS) else str(count)
-
-
-def _listed(phrases: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))

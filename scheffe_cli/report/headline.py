@@ -30,9 +30,9 @@ def winner(result: Result) -> str:
         smooth = " along a smooth curve" * (found.name == "smooth curve")
         return f"{result.family or 'a histogram'}, in {steps}{smooth}"
     formula = stated(entry, location_digits(result.sample))
-    if not found.model.parts and len(formula) <= _ROOM:
+    if not found.model.parts and "truncate" not in entry and len(formula) <= _ROOM:
         return formula
-    return plain(spoken(found.model), 2 * _ROOM - 20)
+    return spoken(found.model)
 
 
 def fit(result: Result) -> str:
@@ -45,12 +45,15 @@ def fit(result: Result) -> str:
     wrong = "some probability"
     if result.judgement.basis == "rows as independent":
         wrong = "some share of these very rows"
+    error = f"it gets {wrong} wrong by {least} {misfit}"
+    if result.judgement.misfit > (result.bounds.range_upper or 1):
+        error = f"over many separate values, its errors add up to {least} {misfit}"
     return {
         "good": f"good: no misfit shows in {size}{roughly}.",
         "unsure": f"unsure: with {size}, only a gross misfit would show.",
         "close": f"close: its largest miss, {number(gap, 2)}, is small but more than chance.",
-        "rough": f"rough: it gets {wrong} wrong by {least} {misfit}.",
-        "poor": f"poor: it gets {wrong} wrong by {least} {misfit}.",
+        "rough": f"rough: {error}.",
+        "poor": f"poor: {error}.",
     }[result.judgement.verdict]
 
 

@@ -1,13 +1,14 @@
 """A spec entry in words, with as many digits as the data call for."""
 
 from collections.abc import Mapping
+from heapq import nlargest
 from itertools import starmap
 from math import ceil, log10
 from typing import Any
 
 from scheffe_cli.arrays import floats
 from scheffe_cli.data.sample import Sample
-from scheffe_cli.words import number, plain
+from scheffe_cli.words import number, percent, plain
 
 _DIGITS = 4
 MOST_LISTED = 8
@@ -19,6 +20,8 @@ _SPREADS = frozenset({"sd", "sigma", "df", "xi", "skew", "weight", "weights", "p
 def location_digits(sample: Sample) -> int:
     """Enough to place a value to about a hundredth of the data's spread."""
     low, middle, high = sample.quantile(floats(0.1, 0.5, 0.9))
+    if high == low:
+        low, high = sample.values[[0, -1]]
     if middle == 0 or high == low:
         return _DIGITS if high != low else 15
     return max(_DIGITS, ceil(log10(abs(middle)) - log10(high / 2 - low / 2 or high) - log10(2)) + 3)
@@ -38,9 +41,9 @@ def terms(entry: Mapping[str, Any], digits: int) -> list[str]:
     """The entry as a sum: its components or its main part, and then its extras."""
     extras = entry.get("extras", [])
     own = {key: value for key, value in entry.items() if key not in _NOT_PARAMETERS}
-    given = ", ".join(
-        f"{key}={_value(value, digits_for(key, entry, digits))}" for key, value in own.items()
-    )
+    shares = _shares(own.pop("values"), own.pop("probs"), digits) if "values" in own else []
+    named = (f"{key}={_value(value, digits_for(key, entry, digits))}" for key, value in own.items())
+    given = ", ".join([*shares, *named])
     left: float = 1 - sum(extra["weight"] for extra in extras)
     if "components" not in entry:
         main = [(left, f"{entry['family']}({given})")]
@@ -52,6 +55,13 @@ def terms(entry: Mapping[str, Any], digits: int) -> list[str]:
         main = [(left * weight, text) for weight, text in main]
     weighted = main + [(extra["weight"], _nested(extra, digits)) for extra in extras]
     return [weighted[0][1]] if len(weighted) == 1 else list(starmap(_weighted, weighted))
+
+
+def _shares(values: list[Any], probs: list[float], digits: int) -> list[str]:
+    """A table's commonest values, in order, each with its share."""
+    common = sorted(nlargest(MOST_LISTED, range(len(values)), key=probs.__getitem__))
+    shown = [f"{percent(probs[at])} at {_value(values[at], digits + 3)}" for at in common]
+    return shown + [f"and {len(values) - len(common):,} rarer"] * (len(values) > len(common))
 
 
 def _weighted(weight: float, text: str) -> str:

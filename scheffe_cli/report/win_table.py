@@ -8,8 +8,8 @@ from scheffe_cli.words import WIDTH, Line, below_in_table, columns, plain, wrapp
 _MOST_ROWS = 10
 _ROWS_OF_A_LONG_TABLE = 5
 _MATCHES = (
-    "Each pair plays a match, won by the one nearer to the data; the worst miss is the most "
-    "probability that a candidate overstates in any of its own."
+    "Each pair plays a match, won by the one nearer to the data; the worst miss is how far "
+    "a candidate was from the data in its worst match."
 )
 _WIDE = "Each pair also plays a match on the data; only wide results are counted here."
 
