@@ -60,7 +60,11 @@ class _ScipyFamily(Family):
         if not shapes.has_cdf and len(shapes.table) > MOST_TABULATED:
             raise shapes.refusal(f"a grid is limited to {MOST_TABULATED:,} shapes")
         accepted = ~np.isnan(shapes.low) & ~np.isnan(shapes.table).any(axis=1)
-        proviso = f", whose shapes are limited to {limit:,.0f}" if limit else ""
+        proviso = (
+            f", whose {limit[0].replace(' ', ' or ')} is limited to {limit[1]:,.0f}"
+            if limit
+            else ""
+        )
         yield (
             accepted[self.rows],
             f"scipy does not accept these parameters for {self.name}{proviso}",

@@ -26,14 +26,23 @@ _NEGLIGIBLE_TAIL = 1e-10
 _CDF_NOISE = 1e-14
 # These have a CDF of their own, but it integrates or sums for each value, at least in a tail.
 _SLOW_CDF = frozenset({"genhyperbolic", "geninvgauss", "skewnorm", "studentized_range", "zipfian"})
-# scipy's time or memory for one value of these grows with their shapes.
+# scipy's time or memory for one value of these grows with one of their shapes.
 LARGEST_SHAPE = {
-    "irwinhall": 1e2,
-    **dict.fromkeys(["ksone", "kstwo"], 2e3),
-    **dict.fromkeys(["nchypergeom_fisher", "nchypergeom_wallenius", "nct", "rice"], 1e4),
-    **dict.fromkeys(["skellam", "studentized_range"], 1e5),
-    **dict.fromkeys(["hypergeom", "ncf", "ncx2", "zipfian"], 1e7),
-    **dict.fromkeys(["binom", "nbinom"], 1e13),
+    "irwinhall": ("n", 1e3),
+    "ksone": ("n", 1e4),
+    "kstwo": ("n", 1e6),
+    "nchypergeom_fisher": ("M", 1e5),
+    "nchypergeom_wallenius": ("M", 1e6),
+    "nct": ("nc", 1e4),
+    "ncf": ("nc", 1e7),
+    "ncx2": ("nc", 1e7),
+    "rice": ("b", 1e5),
+    "studentized_range": ("k", 1e5),
+    "hypergeom": ("M", 1e8),
+    "zipfian": ("n", 1e7),
+    "skellam": ("mu1 mu2", 1e8),
+    "binom": ("n", 1e13),
+    "nbinom": ("n", 1e13),
 }
 # Warning filters belong to the whole process, so threads must take turns to change them.
 _ONE_AT_A_TIME = Lock()
@@ -50,7 +59,9 @@ class Shapes:
 
     def __init__(self, oracle: Any, table: Floats) -> None:
         self.oracle, self.whole = oracle, isinstance(oracle, stats.rv_discrete)
-        too_large = np.abs(table) > LARGEST_SHAPE.get(oracle.name, np.inf)
+        limited, limit = LARGEST_SHAPE.get(oracle.name, ("", np.inf))
+        names = (oracle.shapes or "").replace(",", " ").split()
+        too_large = (np.abs(table) > limit) & np.isin(names, limited.split())
         self.table = np.where(too_large, np.nan, table)
         self._sums: dict[int, Floats] = {}
         everyone = np.arange(len(table))

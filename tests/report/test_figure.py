@@ -165,7 +165,7 @@ def test_the_title_and_the_table_state_the_result(match, tmp_path):
 
 
 def test_without_a_winner_the_title_says_so(match):
-    title = figure_of(replace(match, winner=None, verdict=None)).texts[0]
+    title = figure_of(replace(match, winner=None, judgement=None)).texts[0]
     assert title.get_text() == "No winner"
 
 
