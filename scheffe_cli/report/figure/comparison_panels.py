@@ -154,7 +154,8 @@ class Overlay:
         if self.miss is None:
             return
         ends = _ends(self.miss)
-        if reach and (lattice := self.blend.lattice) is not None:
+        censored = self.found.before.censored or self.found.after.censored
+        if reach and not censored and (lattice := self.blend.lattice) is not None:
             ends += floats(-0.5, 0.5) * lattice.step
         start, end = np.where(np.isinf(ends), ends, ruler.place(np.nan_to_num(ends)))
         least = (high - low) / 150
