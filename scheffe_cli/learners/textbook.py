@@ -20,6 +20,7 @@ from scheffe_cli.errors import InputError
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.learners.mixture import require_distinct
 from scheffe_cli.learners.monotone import monotone_range
+from scheffe_cli.settings import fraction
 
 # Without --epsilon, covers are held to what the search gets through in two or three seconds.
 # The last two count members times components or buckets, which is what their matches cost.
@@ -163,7 +164,7 @@ def monotone_by_cover(
 def _radius(epsilon: float | None, affordable: Callable[[float], bool]) -> float:
     if epsilon is None:
         return finest_radius(affordable) or _COARSEST
-    return epsilon
+    return fraction("--epsilon", epsilon)
 
 
 def _setting(radius: float, epsilon: float | None) -> str:
