@@ -221,7 +221,7 @@ def test_a_group_that_cannot_be_handled_does_not_stop_the_others(r, write):
     assert (run.status, good["winner"]["family"], set(constant)) == (
         2,
         "normal",
-        {"group", "error"},
+        {"schema", "command", "group", "error"},
     )
     assert "oops" in bad["error"]
     summary = scheffe("learn-gaussian", path, "-c", "v", "--by", "site").out
