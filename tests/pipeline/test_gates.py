@@ -225,7 +225,7 @@ def test_a_group_that_cannot_be_handled_does_not_stop_the_others(r, write):
     )
     assert "oops" in bad["error"]
     summary = scheffe("learn-gaussian", path, "-c", "v", "--by", "site").out
-    assert re.search(r"^a +200 +good +0.000 +normal\(mean=", summary, re.MULTILINE)
+    assert re.search(r"^a +200 +good +0 +normal\(mean=", summary, re.MULTILINE)
 
 
 def test_gates_over_groups_share_delta(r, write):
