@@ -25,7 +25,8 @@ MOST_FITTED, MOST_HELD_OUT = 2500, 20_000
 
 MCLUST = """
 suppressMessages(library(mclust)); set.seed(1)
-for (line in readLines(file("stdin"))) {
+lines <- readLines(input <- file("stdin")); close(input)
+for (line in lines) {
   found <- try(Mclust(scan(text = line, quiet = TRUE), verbose = FALSE)$parameters, silent = TRUE)
   if (is.list(found)) with(found, cat(pro, mean, rep_len(sqrt(variance$sigmasq), length(pro))))
   cat("\\n")
