@@ -125,10 +125,9 @@ def _best_splice(fitter: Fitter, thresholds: Floats) -> tuple[Likelihood, Estima
 
 def _table(fitter: Fitter) -> Iterator[Fit]:
     """The values and their shares. Good and Turing put the chance of a new value at the share of
-    the draws whose value occurs once, so those draws are spread out."""
+    the draws whose value occurs once, so that much more is spread out."""
     sample, size = fitter.sample, len(fitter.sample.values)
-    repeated = sample.counts > 1
-    unseen = (size - repeated.sum()) / sample.n
+    unseen = (sample.counts == 1).sum() / sample.n
     if size > _MOST_LISTED or sample.censoring or unseen > _MOST_UNSEEN:
         return
     model = Model.single(Categorical, values=sample.values, probs=sample.counts / sample.n)
@@ -137,9 +136,7 @@ def _table(fitter: Fitter) -> Iterator[Fit]:
     naming = -special.betaln(size + 1, max(cells - size, 0) + 1) - log(cells + 1)
     score = judge(model, fitter).score - shape_price(size - 1, sample.n) - max(naming, 0)
     if unseen and fitter.extras:
-        shares = sample.counts[repeated] / sample.counts[repeated].sum()
-        model = Model.single(Categorical, values=sample.values[repeated], probs=shares)
-        model = model.with_extra(unseen, _spread_over(sample))
+        model = model.with_extra(unseen / (1 + unseen), _spread_over(sample))
     yield Fit(model, float(score), size - 1)
 
 
