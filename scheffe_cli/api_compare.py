@@ -17,7 +17,7 @@ from scheffe_cli.comparison.columns import (
 )
 from scheffe_cli.comparison.settings import Amounts, CompareSettings
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import Kind
+from scheffe_cli.io.cell_text import Kind
 from scheffe_cli.io.memory import sample_from
 from scheffe_cli.io.table import NoSamples
 from scheffe_cli.report.comparison_data import as_dict

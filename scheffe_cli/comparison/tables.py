@@ -19,7 +19,7 @@ from scheffe_cli.comparison.result import Comparison, Outcome, Side, Skipped
 from scheffe_cli.comparison.settings import CompareSettings
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import Kind
+from scheffe_cli.io.cell_text import Kind
 from scheffe_cli.io.table import TableOptions, open_table
 from scheffe_cli.io.table.columns import loosely
 from scheffe_cli.progress import advance

@@ -82,6 +82,7 @@ class Sample:
     def quantile(self, share: Floats) -> Floats:
         return self.values[self.position(share)]
 
+    @cached_property
     def moments(self) -> tuple[float, float]:
         """The mean and the sd, taken about the median so that an offset costs no digits."""
         middle = float(self.quantile(np.array(0.5)))

@@ -9,14 +9,14 @@ import numpy as np
 
 from scheffe_cli.arrays import Bools, Floats, Ints
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import quoted
+from scheffe_cli.io.cell_text import quoted
 from scheffe_cli.io.notation import Meaning
 from scheffe_cli.io.rows import RowError, Rows, first
 
 _CODES = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
-class Ranges(NamedTuple):
+class CensoredRows(NamedTuple):
     lows: Floats
     highs: Floats
     counts: Ints
@@ -115,13 +115,13 @@ def _refuse_limits(rows: Rows, part: str, option: str) -> None:
         )
 
 
-def with_upper_ends(ranges: Ranges) -> Ranges:
+def with_upper_ends(ranges: CensoredRows) -> CensoredRows:
     """Bins such as 1 to 5 and 6 to 10 hold their upper ends; 0 to 5 and 5 to 10 cannot."""
     adjoin = np.isin(ranges.highs, ranges.lows).any()
     return ranges if adjoin else ranges._replace(highs=_next(ranges.highs))
 
 
-def buckets(rows: Rows) -> Ranges:
+def buckets(rows: Rows) -> CensoredRows:
     """The bins of counts that are each of all values up to and including the row's."""
     assert rows.counts is not None
     _refuse_limits(rows, "data", "--cumulative")
@@ -145,7 +145,7 @@ def buckets(rows: Rows) -> Ranges:
             "never fall. For counts of single bins, drop --cumulative and use --upper.",
         )
     edges = _next(edges)
-    return Ranges(np.r_[-np.inf, edges[:-1]], edges, np.diff(totals, prepend=0))
+    return CensoredRows(np.r_[-np.inf, edges[:-1]], edges, np.diff(totals, prepend=0))
 
 
 def check_not_buckets(rows: Rows, name: str | None) -> None:
@@ -162,7 +162,7 @@ def check_not_buckets(rows: Rows, name: str | None) -> None:
         )
 
 
-def check_informative(ranges: Ranges, row: int) -> None:
+def check_informative(ranges: CensoredRows, row: int) -> None:
     """For rows of which none is exact, the first of them at `row`."""
     for side, ends in (("lower", ranges.highs), ("upper", ranges.lows)):
         if np.isinf(ends).all():

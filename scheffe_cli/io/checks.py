@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scheffe_cli.io.cells import EXACT_INTEGERS, quoted
+from scheffe_cli.io.cell_text import EXACT_INTEGERS, quoted
 from scheffe_cli.io.notation import Meaning
 from scheffe_cli.io.rows import Rows, first
 from scheffe_cli.io.tally import counted, in_order

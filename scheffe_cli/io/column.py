@@ -14,8 +14,8 @@ from scheffe_cli.data.prepare import with_cells, with_censoring
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
 from scheffe_cli.io import censoring
-from scheffe_cli.io.cells import Kind, quoted
-from scheffe_cli.io.censoring import Ranges
+from scheffe_cli.io.cell_text import Kind, quoted
+from scheffe_cli.io.censoring import CensoredRows
 from scheffe_cli.io.checks import Checks
 from scheffe_cli.io.notation import Meaning
 from scheffe_cli.io.rows import Rows
@@ -147,7 +147,7 @@ def _of_numbers(lots: Lots, column: Column, present: int, missing: int) -> Sampl
     if exact is not None and sorter.n == present:
         return with_cells(replace(exact, **known), column.resolution, column.storage, ties=ties)
     lows, highs, counts = map(np.concatenate, zip(*found, strict=True))
-    ranges = Ranges(lows[counts > 0], highs[counts > 0], counts[counts > 0])
+    ranges = CensoredRows(lows[counts > 0], highs[counts > 0], counts[counts > 0])
     if exact is None:
         check_size(int(ranges.counts.sum()), missing)
         censoring.check_informative(ranges, starts[0])
@@ -156,7 +156,9 @@ def _of_numbers(lots: Lots, column: Column, present: int, missing: int) -> Sampl
     return with_censoring(exact, *ranges, column.resolution, ties=ties, **known)
 
 
-def _split(rows: Rows, lows: Floats, highs: Floats, order: "_Order", sorter: Sorter) -> Ranges:
+def _split(
+    rows: Rows, lows: Floats, highs: Floats, order: "_Order", sorter: Sorter
+) -> CensoredRows:
     """Pass the exact values on, and return the other rows."""
     highs, _ = _drawn(rows, rows.is_missing, highs)
     lows, counts = _drawn(rows, rows.is_missing, lows)
@@ -164,7 +166,7 @@ def _split(rows: Rows, lows: Floats, highs: Floats, order: "_Order", sorter: Sor
     is_exact = lows == highs
     sorter.add(lows[is_exact], None if counts is None else counts[is_exact])
     counts = np.ones(len(lows), np.int64) if counts is None else counts
-    return Ranges(lows[~is_exact], highs[~is_exact], counts[~is_exact])
+    return CensoredRows(lows[~is_exact], highs[~is_exact], counts[~is_exact])
 
 
 def _drawn(rows: Rows, is_gap: Bools, values: Floats) -> tuple[Floats, Ints | None]:

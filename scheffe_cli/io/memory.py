@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.data.step_detection import check_resolution
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import EXACT_INTEGERS, Kind
+from scheffe_cli.io.cell_text import EXACT_INTEGERS, Kind
 from scheffe_cli.io.censoring import check_options
 from scheffe_cli.io.column import Column, NeedsTextsError, sample_of
 from scheffe_cli.io.rows import Entries, RowError, Rows

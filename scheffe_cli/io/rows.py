@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scheffe_cli import limits
 from scheffe_cli.arrays import Bools, Floats, Ints
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import quoted
+from scheffe_cli.io.cell_text import quoted
 from scheffe_cli.io.notation import Meaning
 from scheffe_cli.io.texts import NO_TEXTS, Meanings, Texts
 

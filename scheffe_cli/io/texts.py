@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scheffe_cli.arrays import Floats, Ints
-from scheffe_cli.io.cells import Kind, is_number, label, other_meaning, quoted
+from scheffe_cli.io.cell_text import Kind, is_number, label, other_meaning, quoted
 from scheffe_cli.io.notation import SEPARATORS, Meaning, Notation, notation_of, patterns_of
 
 Meanings = NDArray[np.uint8]

@@ -12,7 +12,7 @@ from scheffe_cli.distributions.family import Family
 from scheffe_cli.distributions.real_line import Normal
 from scheffe_cli.distributions.registry import family_named
 from scheffe_cli.errors import InputError, suggestion
-from scheffe_cli.io.cells import Kind
+from scheffe_cli.io.cell_text import Kind
 from scheffe_cli.io.spec import Spec, kind_of_data, load_spec
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.result import Scope

@@ -15,7 +15,7 @@ from scheffe_cli.fitting.solution import Fit
 from scheffe_cli.learners.candidate_set import CandidateSet
 from scheffe_cli.pipeline.plans import Plan
 from scheffe_cli.scheffe_sets.hypotheses import Hypotheses
-from scheffe_cli.selection.rules import Evidence, Pick, Promise
+from scheffe_cli.selection.rules import FitScores, Pick, Promise
 from scheffe_cli.selection.tournament import TABLE_SIZE, Row, Tournament
 from scheffe_cli.settings import Settings
 
@@ -78,8 +78,8 @@ def play(plan: Plan, sample: Sample, settings: Settings) -> Selection:
         sample.rank_error,
     )
     fit_of = cache(partial(_fit, candidate_set))
-    evidence = Evidence(candidate_set.fits.keys(), lambda index: fit_of(index).score)
-    pick = plan.rule.pick(tournament, allowances, evidence)
+    scores = FitScores(candidate_set.fits.keys(), lambda index: fit_of(index).score)
+    pick = plan.rule.pick(tournament, allowances, scores)
     promise = plan.rule.promise(pick, tournament, allowances) if hypotheses.size > 1 else Promise()
     fits = list(map(fit_of, pick.ranking.tolist())) if plan.rule.by_likelihood else []
     return Selection(candidate_set, tournament, allowances, pick, promise, fits)

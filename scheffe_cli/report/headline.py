@@ -87,7 +87,7 @@ def _mean_misleads(result: Result) -> bool:
     sample, winner = result.sample, result.winner
     if winner is None or sample.labels is not None or sample.censoring is not None:
         return False
-    mean, sd = sample.moments()
+    mean, sd = sample.moments
     chance = sd * max(_CLEAR / sqrt(result.effective_n), _SLIGHT)
     return winner.mean is None or not abs(winner.mean - mean) <= chance
 

@@ -30,7 +30,7 @@ def data_figures(sample: Sample) -> dict[str, Figure]:
     unknown = Figure(-np.inf, np.inf)
     figures = {"mean": unknown, "sd": unknown}
     if sample.censoring is None:
-        figures = {key: Figure(x, x) for key, x in zip(figures, sample.moments(), strict=True)}
+        figures = {key: Figure(x, x) for key, x in zip(figures, sample.moments, strict=True)}
     return figures | {name: data_quantile(sample, level) for name, level in QUANTILES.items()}
 
 

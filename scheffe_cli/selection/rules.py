@@ -44,7 +44,7 @@ class Promise:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FitScores:
     """What is known of the candidates apart from their matches."""
 
     fitted: Collection[int]
@@ -63,7 +63,7 @@ class Rule:
     ranking: ClassVar[Ranking]
     by_likelihood: ClassVar[bool] = False
 
-    def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
+    def pick(self, tournament: Tournament, allowances: Allowances, scores: FitScores) -> Pick:
         raise NotImplementedError
 
     def promise(self, pick: Pick, tournament: Tournament, allowances: Allowances) -> Promise:
@@ -75,8 +75,8 @@ class MinimumDistance(Rule):
 
     ranking = Ranking("score", "The smallest worst miss wins.")
 
-    def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
-        return _lowest_score(tournament, evidence.fitted)
+    def pick(self, tournament: Tournament, allowances: Allowances, scores: FitScores) -> Pick:
+        return _lowest_score(tournament, scores.fitted)
 
     def promise(self, pick: Pick, tournament: Tournament, allowances: Allowances) -> Promise:
         stopped = (
@@ -92,7 +92,7 @@ class RoundRobin(Rule):
 
     ranking = Ranking("wins", "The most wins decide.")
 
-    def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
+    def pick(self, tournament: Tournament, allowances: Allowances, scores: FitScores) -> Pick:
         standings = round_robin(tournament, _everyone(tournament))
         return Pick(standings, standings.by_wins(), float(standings.score.min()))
 
@@ -110,7 +110,7 @@ class NeverLoses(Rule):
     accuracy: float | None = None
     """None is the finest at which the rule keeps its promise."""
 
-    def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
+    def pick(self, tournament: Tournament, allowances: Allowances, scores: FitScores) -> Pick:
         accuracy = self.accuracy or _finest_accuracy(tournament, allowances)
         standings = round_robin(tournament, _everyone(tournament), accuracy)
         unbeaten = bool((standings.losses == 0).any())
@@ -142,8 +142,8 @@ class MatchWithTies(NeverLoses):
 
     ranking = Ranking("wins", "A tie goes to the candidate listed first.")
 
-    def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
-        pick = super().pick(tournament, allowances, evidence)
+    def pick(self, tournament: Tournament, allowances: Allowances, scores: FitScores) -> Pick:
+        pick = super().pick(tournament, allowances, scores)
         return replace(pick, order=np.argsort(-pick.standings.wins, kind="stable"))
 
     def promise(self, pick: Pick, tournament: Tournament, allowances: Allowances) -> Promise:
@@ -153,16 +153,16 @@ class MatchWithTies(NeverLoses):
 
 
 class PenalisedLikelihood(Rule):
-    """The best evidence. It promises no factor: the winner's own matches certify it afterwards."""
+    """The best scores. It promises no factor: the winner's own matches certify it afterwards."""
 
     ranking = Ranking(
         "behind", "Points decide: how likely it makes the data, less a price for complexity."
     )
     by_likelihood = True
 
-    def pick(self, tournament: Tournament, allowances: Allowances, evidence: Evidence) -> Pick:
-        pick = _lowest_score(tournament, evidence.fitted)
-        scores = floats(*map(evidence.score, pick.standings.members.tolist()))
+    def pick(self, tournament: Tournament, allowances: Allowances, scores: FitScores) -> Pick:
+        pick = _lowest_score(tournament, scores.fitted)
+        scores = floats(*map(scores.score, pick.standings.members.tolist()))
         return replace(pick, order=np.argsort(-scores, kind="stable"))
 
 

@@ -17,7 +17,7 @@ from scheffe_cli.distributions.model import Mixture, Model
 from scheffe_cli.distributions.registry import family_named
 from scheffe_cli.distributions.tabular import Categorical, Histogram
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import Kind
+from scheffe_cli.io.cell_text import Kind
 from scheffe_cli.io.spec import values as read
 from scheffe_cli.io.spec.nodes import Node, from_python, parse_yaml
 

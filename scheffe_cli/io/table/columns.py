@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import quoted
+from scheffe_cli.io.cell_text import quoted
 from scheffe_cli.io.table.options import Request
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import Kind, is_missing_number, is_number, is_word, quoted
+from scheffe_cli.io.cell_text import Kind, is_missing_number, is_number, is_word, quoted
 from scheffe_cli.io.notation import CURRENCY
 from scheffe_cli.io.table.columns import Columns
 from scheffe_cli.io.texts import Texts

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import is_number, quoted
+from scheffe_cli.io.cell_text import is_number, quoted
 from scheffe_cli.io.table.columns import Columns, choose_columns, is_position, named
 from scheffe_cli.io.table.header import Rows, heads_numbers, is_header, units_in
 from scheffe_cli.io.table.lines import records

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scheffe_cli.data.step_detection import check_resolution
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import Kind, quoted
+from scheffe_cli.io.cell_text import Kind, quoted
 from scheffe_cli.io.censoring import check_options
 
 ALIGNED = " "

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import EXACT_INTEGERS, Kind, is_number, number
+from scheffe_cli.io.cell_text import EXACT_INTEGERS, Kind, is_number, number
 from scheffe_cli.io.table.database import Database, literal, run
 from scheffe_cli.io.table.scan import Field, Scan, explained
 from scheffe_cli.io.table.sources import Sources

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import Kind
+from scheffe_cli.io.cell_text import Kind
 from scheffe_cli.io.table.options import Request, TableOptions
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Literal
 
-from scheffe_cli.io.cells import is_missing_number, is_number, number
+from scheffe_cli.io.cell_text import is_missing_number, is_number, number
 
 Role = Literal["timestamp", "identifier", "free text"]
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import quoted
+from scheffe_cli.io.cell_text import quoted
 from scheffe_cli.io.table.options import TableOptions
 
 _FORMAT_BYTES = 1024

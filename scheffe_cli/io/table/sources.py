@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import quoted
+from scheffe_cli.io.cell_text import quoted
 from scheffe_cli.io.table import source
 from scheffe_cli.io.table.columns import listing, loosely
 from scheffe_cli.io.table.database import Database

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise, repeat
 from scheffe_cli import limits
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import Kind
+from scheffe_cli.io.cell_text import Kind
 from scheffe_cli.io.column import Column, NeedsTextsError, sample_of
 from scheffe_cli.io.rows import RowError
 from scheffe_cli.io.table.database import Database, failures_explained, run

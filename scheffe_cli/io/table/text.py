@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scheffe_cli import limits
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import is_number, quoted
+from scheffe_cli.io.cell_text import is_number, quoted
 from scheffe_cli.io.table import lines
 from scheffe_cli.io.table.database import file_literal, literal
 from scheffe_cli.io.table.layout import Layout, find_layout

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scheffe_cli.io.cells import is_number
+from scheffe_cli.io.cell_text import is_number
 from scheffe_cli.io.table.header import Rows
 from scheffe_cli.io.table.lines import file_records, records
 from scheffe_cli.io.texts import Texts

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from scheffe_cli.errors import InputError
-from scheffe_cli.io.cells import is_number, quoted
+from scheffe_cli.io.cell_text import is_number, quoted
 from scheffe_cli.io.table.columns import listing, named
 from scheffe_cli.io.table.options import Request
 from scheffe_cli.io.table.scan import HEAD_ROWS, Scan
