@@ -153,7 +153,7 @@ class MatchWithTies(NeverLoses):
 
 
 class PenalisedLikelihood(Rule):
-    """The best scores. It promises no factor: the winner's own matches certify it afterwards."""
+    """The best evidence. It promises no factor: the winner's own matches certify it afterwards."""
 
     ranking = Ranking(
         "behind", "Points decide: how likely it makes the data, less a price for complexity."
@@ -162,8 +162,8 @@ class PenalisedLikelihood(Rule):
 
     def pick(self, tournament: Tournament, allowances: Allowances, scores: FitScores) -> Pick:
         pick = _lowest_score(tournament, scores.fitted)
-        scores = floats(*map(scores.score, pick.standings.members.tolist()))
-        return replace(pick, order=np.argsort(-scores, kind="stable"))
+        points = floats(*map(scores.score, pick.standings.members.tolist()))
+        return replace(pick, order=np.argsort(-points, kind="stable"))
 
 
 def _lowest_score(tournament: Tournament, invited: Collection[int]) -> Pick:
