@@ -101,8 +101,8 @@ def test_a_few_prices_are_a_table(r):
 
 
 def test_a_table_leaves_a_chance_for_new_values_if_some_came_only_once(r):
-    winner = fit(np.r_[r.choice([10, 20, 50, 100], 998), 35, 60]).winner
-    assert winner.entry["values"] == [10, 20, 35, 50, 60, 100]
+    winner = fit(np.r_[r.choice([10, 20, 50, 100], 998), 30, 60]).winner
+    assert winner.entry["values"] == [10, 20, 30, 50, 60, 100]
     assert winner.entry["extras"][0]["weight"] == approx(0.002, rel=0.01)
     assert winner.cdf(80) > winner.cdf(70)
 
