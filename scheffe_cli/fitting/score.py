@@ -30,8 +30,8 @@ _FAMILY_PRICES = {
     0.5: "t",
     1.0: "lognormal exponential gamma weibull logistic pareto",
     1.5: "laplace uniform discrete-uniform",
-    3.0: "half-normal loglogistic inverse-gaussian gpd gev burr triangular",
-    5.0: "pearson3 log-pearson3",
+    3.0: "half-normal loglogistic inverse-gaussian gpd gev triangular",
+    5.0: "burr pearson3 log-pearson3",
 }
 _BY_NAME = {name: price for price, names in _FAMILY_PRICES.items() for name in names.split()}
 _USUAL_PRICE = 2.0
