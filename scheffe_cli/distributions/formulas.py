@@ -52,6 +52,10 @@ def beta_tail(a: Floats, b: Floats, x: Floats, *, upper: Bools | bool) -> Floats
     lower = special.betainc(np.where(large, 1, a), np.where(large, 1, b), x)
     tail: Floats = np.where(upper, 1 - lower, lower)
     faint = (upper != 0) & (lower > 0.9999) & ~large
+    # The mirror image is as good wherever 1 - x keeps the digits of x.
+    mirrored = faint & (x > 1e-4)
+    tail[mirrored] = special.betainc(b[mirrored], a[mirrored], 1 - x[mirrored])
+    faint &= ~mirrored
     tail[faint] = special.betaincc(a[faint], b[faint], x[faint])
     if large.any():
         total = a + b

@@ -16,6 +16,9 @@ _MOST_STEPS = 70
 # Smooth crossings are found by then. Most others are where a density underflows, far from any mass.
 _USUAL_STEPS = 6
 _NOTHING_AT_STAKE = 1e-10
+# For this few, a step costs its calls and not its points, so each step tries many.
+_FEW_BRACKETS = 300
+_SECTIONS = np.linspace(0, 1, 33)[1:-1, None]
 _ZOOM = np.linspace(0, 1, 11)[:, None]
 
 
@@ -122,6 +125,11 @@ def _narrow(lead: Lead, at_stake: AtStake, pair: Ints, brackets: Floats, *, whol
         active, old, new, old_lead, new_lead, low, high, middle = (
             array[going] for array in (active, old, new, old_lead, new_lead, low, high, middle)
         )
+        if whole and len(going) <= _FEW_BRACKETS:
+            ahead = np.where(old < new, old_lead, new_lead) > 0
+            ends = np.stack([low, high])
+            old, new, old_lead, new_lead = _sectioned(lead, pair[active], ends, ahead)
+            continue
         trial = new - new_lead * (new - old) / (new_lead - old_lead)
         halve = ~((trial > low) & (trial < high)) | (step > 8 and step % 2 == 1)
         trial = np.where(halve, middle, trial)
@@ -133,6 +141,17 @@ def _narrow(lead: Lead, at_stake: AtStake, pair: Ints, brackets: Floats, *, whol
         old_lead = np.where(flipped, new_lead, old_lead * np.where(shrink > 0, shrink, 0.5))
         old, new, new_lead = np.where(flipped, new, old), trial, trial_lead
     return cuts
+
+
+def _sectioned(lead: Lead, pair: Ints, bracket: Floats, ahead: Bools) -> Floats:
+    """Narrower brackets of whole numbers, from many trials each. Only their leads' signs count."""
+    low, high = bracket
+    trials = np.clip(np.rint(low + _SECTIONS * (high - low)), low + 1, high - 1)
+    crossed = (lead(trials, pair) > 0) != ahead
+    ends, each = np.r_[low[None], trials, high[None]], np.arange(len(pair))
+    at = np.r_[crossed, np.ones((1, len(pair)), bool)].argmax(axis=0)
+    sign = np.where(ahead, 1.0, -1.0)
+    return np.stack([ends[at, each], ends[at + 1, each], sign, -sign])
 
 
 def _by_pair(pair: Ints, pairs: int, cuts: Floats) -> Floats:
