@@ -33,6 +33,8 @@ _SPARE, _MOST_DROPPED = 3, 0.25
 _SPARE_PRICE = 7.0
 # The usual prior would swell such a component with draws from the bulk.
 _SPARE_PRIOR, _ITERATIONS = 0.3, 30
+# Given k, an outlier pays this share of the usual price, lest a true component go free as one.
+_LEFT_OUT_PRICE = 0.15
 _SIZES_SHOWN = 5
 # In choosing k. BIC already overcharges a light component, so only half of the prior counts on top.
 _STRICTNESS = 0.5
@@ -113,7 +115,8 @@ def _mixtures(fitter: Fitter, family: type[Family], k: int | None) -> Iterator[F
     price = size * parameter_price(n) * copies
     most = min(limits.LEARNED_COMPONENTS, int(np.count_nonzero(likelihood.bulk)) // (size - 1))
     least, most, patience = (1, most, _PATIENCE) if k is None else (k, k + _SPARE, 1)
-    slighted = 0.0 if k else _in_far_groups(fitter)
+    left_out = float(fitter.outliers.weights(fitter.bins.rows[None]).sum())
+    slighted = _LEFT_OUT_PRICE * left_out if k else _in_far_groups(fitter)
     search = Search(likelihood, {1: one}, price, 0 if k else _STRICTNESS)
     search.grow(least, most, patience)
     search.shrink(k or search.leader)

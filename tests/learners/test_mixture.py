@@ -107,3 +107,11 @@ def test_resampled_fits_spread_as_the_standard_errors_say(r):
 def test_impossible_requests_are_refused_with_the_reason(x, k, reason):
     with pytest.raises(InputError, match=reason):
         best(x, k)
+
+
+def test_a_wide_component_is_not_left_out_along_with_the_outliers():
+    r = np.random.default_rng(7)
+    x = r.normal(0, np.where(r.random(100_000) < 0.1, 1, 0.1))
+    x[:2000] = r.choice([-1, 1], 2000) * r.uniform(3.3, 33, 2000)
+    parts = learn_mixture(x, k=2).winner.entry["components"]
+    assert sorted(part["sd"] for part in parts) == approx([0.1, 1], rel=0.06)
