@@ -47,7 +47,7 @@ def test_the_command_in_each_example_spec_runs(folder):
 def test_the_python_and_yaml_shown_are_valid():
     for code in blocks(MANUAL, "python"):
         exec(code, {})
-    assert [len(load_spec(yaml.safe_load(text))) for text in blocks(MANUAL, "yaml")] == [609]
+    assert [len(load_spec(yaml.safe_load(text))) for text in blocks(MANUAL, "yaml")] == [610, 1]
 
 
 def test_every_command_option_family_and_limit_is_in_the_manual():

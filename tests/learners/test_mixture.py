@@ -110,8 +110,5 @@ def test_impossible_requests_are_refused_with_the_reason(x, k, reason):
 
 
 def test_a_wide_component_is_not_left_out_along_with_the_outliers():
-    r = np.random.default_rng(7)
-    x = r.normal(0, np.where(r.random(100_000) < 0.1, 1, 0.1))
-    x[:2000] = r.choice([-1, 1], 2000) * r.uniform(3.3, 33, 2000)
-    parts = learn_mixture(x, k=2).winner.entry["components"]
-    assert sorted(part["sd"] for part in parts) == approx([0.1, 1], rel=0.06)
+    truth, x = case("outlier", 10**5, 1000, "both sides, 10 to 100 sd")
+    assert true_tv(truth, learned(x, truth)) < 0.01
