@@ -62,9 +62,10 @@ def on_cells(sample: Sample, cells: Cells) -> Sample:
     pairs = pairs[values[pairs + 1] < cells.edges(values[pairs])[1]] if len(pairs) else pairs
     if not len(pairs):
         return sample
-    shared, values = np.union1d(pairs, pairs + 1), values.copy()
-    values[shared] = cells.round(values[shared]) + 0.0
-    return sample.with_values(values)
+    # The order stays, so a few such pairs among millions of values cost no sorting.
+    kept = np.delete(values, pairs + 1)
+    kept[pairs - np.arange(len(pairs))] = cells.round(values[pairs]) + 0.0
+    return replace(sample, values=kept, cumulative=np.delete(sample.cumulative, pairs + 1))
 
 
 def _neighbours(values: Floats, cells: Cells) -> Ints:
