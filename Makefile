@@ -19,7 +19,7 @@ lint: .venv/dev
 install-check: .venv/installed
 	PYTHON=$(abspath $(BIN))/python sh .ci/install-check
 
-# About an hour. SECTIONS="peers audit" measures only those.
+# About two hours. SECTIONS="peers audit" measures only those.
 bench: .venv/dev
 	$(PIP) "pip>=25.1"
 	$(PIP) --constraint requirements.lock --group peers
