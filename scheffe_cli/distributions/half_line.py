@@ -246,7 +246,10 @@ class Burr(_ByHazard):
     def moments(self) -> tuple[Number, Number]:
         return self._moment(1), variance_from(self._moment(2), self._moment(1))
 
-    def as_scipy(self) -> ScipyCall:
+    def as_scipy(self) -> ScipyCall | None:
+        # scipy's x ** c overflows, and 10 ** (-308 k) of the mass lies past that.
+        if np.min(self.k) < 0.05:
+            return None
         return "burr12", {"c": self.c, "d": self.k, "scale": self.scale}
 
     @classmethod

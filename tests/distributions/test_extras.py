@@ -73,3 +73,7 @@ def test_what_is_to_be_fitted_is_marked():
 def test_wrong_weights_are_refused(spec, message):
     with pytest.raises(InputError, match=message):
         load_spec([spec])
+
+
+def test_a_burr_that_would_overflow_in_scipy_has_no_expression():
+    assert candidate([{"family": "burr", "c": 4000, "k": 0.001, "scale": 1}]).scipy is None
