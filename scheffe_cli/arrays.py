@@ -37,3 +37,8 @@ def tidy(x: Floats) -> Floats:
         scale = 10.0 ** np.clip(13 - np.floor(np.log10(np.abs(x))), 0, 22)
         rounded = np.rint(x * scale) / scale
         return np.where(np.abs(rounded - x) <= 4 * np.spacing(np.abs(x)), rounded, x)
+
+
+def runs(mask: Bools) -> Ints:
+    """Where each run of true items starts and stops, shaped (runs, 2)."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

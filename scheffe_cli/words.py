@@ -114,6 +114,15 @@ def wrapped(text: str, style: Style = "", first: str = "", rest: str = "  ") -> 
     return [Line(line.replace("\0", ""), style) for line in lines]
 
 
+def labelled(label: str, text: str, style: Style = "", *, width: int) -> list[Line]:
+    return wrapped(text, style, first=label.ljust(width), rest=" " * width)
+
+
+def before_last_column(rows: list[list[str]], left: int = 1) -> list[str]:
+    """All but each row's last cell, aligned and padded to where that cell starts."""
+    return [line[:-1] for line in columns([[*row[:-1], "|"] for row in rows], left)]
+
+
 def columns(rows: list[list[str]], left: int = 1) -> list[str]:
     """Rows in aligned columns: the first `left` of them flush left, and the rest flush right."""
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]

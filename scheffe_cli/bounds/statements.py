@@ -65,6 +65,10 @@ class Miss:
     """Whether `low` is the float just above a value that the range leaves out."""
     open_high: bool = False
 
+    @property
+    def gap(self) -> float:
+        return abs(self.observed - self.expected)
+
     def in_words(self, digits: int = 4) -> str:
         """Such as "none above 3.3, where 10 were expected"."""
         place, count = self._place(digits), self.observed_count

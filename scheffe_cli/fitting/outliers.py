@@ -11,7 +11,7 @@ from math import log
 import numpy as np
 from scipy import special
 
-from scheffe_cli.arrays import Bools, Floats, Ints, floats
+from scheffe_cli.arrays import Bools, Floats, Ints, floats, runs
 from scheffe_cli.distributions.bounded import Uniform
 from scheffe_cli.distributions.model import Model
 from scheffe_cli.distributions.real_line import Normal
@@ -45,8 +45,8 @@ class Stray:
     @classmethod
     def of(cls, bins: Bins, share: float, outlying: Bools) -> "Stray":
         used = np.flatnonzero(bins.counts)
-        changes = np.flatnonzero(np.diff(outlying[used], prepend=False, append=False))
-        lows, highs = bins.first[used[changes[::2]]], bins.last[used[changes[1::2] - 1]]
+        starts, stops = runs(outlying[used]).T
+        lows, highs = bins.first[used[starts]], bins.last[used[stops - 1]]
         return cls(share, tuple(zip(lows.tolist(), highs.tolist(), strict=True)))
 
 

@@ -35,7 +35,7 @@ def diagnose(selection: Selection, proofs: Proofs) -> tuple[Judgement | None, Mi
         evidence = against_leader(selection, allowances)
         allowances = replace(allowances, rank_error=0.0)
     misfit, miss = max(float(evidence.distance[0]), 0.0), _miss(selection, evidence)
-    verdict = _verdict(misfit, abs(miss.observed - miss.expected), allowances.margin)
+    verdict = _verdict(misfit, miss.gap, allowances.margin)
     return replace(judgement, verdict=verdict, misfit=misfit), miss
 
 

@@ -1,18 +1,20 @@
 """A comparison as text: one column in full, or a table with a line for each."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from scheffe_cli.comparison.result import Comparison, Outcome, most_changed_first
 from scheffe_cli.report import comparison_sentences as said
 from scheffe_cli.report.comparison_numbers import change_row
 from scheffe_cli.report.comparison_sentences import Sentences
 from scheffe_cli.report.comparison_tables import CHANGE_HEADER, label_table, summary_table
-from scheffe_cli.words import Line, Style, columns, plain, wrapped
+from scheffe_cli.words import Line, Style, before_last_column, labelled, plain, wrapped
 
 _COLOURS: dict[str, Style] = {"changed": "red", "same": "green", "unsure": "yellow"}
 _GAP = Line("")
 _NAME_WIDTH = 40
 _SENTENCES = Sentences()
+_field = partial(labelled, width=10)
 
 
 def report(outcomes: Sequence[Outcome], *, statistics: bool = False) -> list[Line]:
@@ -33,10 +35,6 @@ def report(outcomes: Sequence[Outcome], *, statistics: bool = False) -> list[Lin
 
 def _name(text: str) -> str:
     return plain(text, _NAME_WIDTH)
-
-
-def _field(label: str, text: str, style: Style = "") -> list[Line]:
-    return wrapped(text, style, first=label.ljust(10), rest=" " * 10)
 
 
 def _in_full(found: Comparison) -> Iterator[Line]:
@@ -72,8 +70,8 @@ def _summary(compared: Sequence[Comparison]) -> Iterator[Line]:
 
 def _with_words_last(rows: list[list[str]], left: int) -> list[str]:
     """Aligned, with the last column flush left and as long as it needs."""
-    starts = columns([[*row[:-1], "|"] for row in rows], left)
-    return [(start[:-1] + row[-1]).rstrip() for start, row in zip(starts, rows, strict=True)]
+    starts = before_last_column(rows, left)
+    return [(start + row[-1]).rstrip() for start, row in zip(starts, rows, strict=True)]
 
 
 def _headed(texts: list[str]) -> list[Line]:

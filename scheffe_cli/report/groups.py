@@ -10,8 +10,8 @@ from scheffe_cli.words import (
     BLANK,
     Line,
     Style,
+    before_last_column,
     below_in_table,
-    columns,
     display_width,
     number,
     percent,
@@ -58,9 +58,9 @@ def _findings(result: Result) -> Iterator[str]:
 
 def group_table(rows: list[list[str]]) -> list[Line]:
     header = ["Group", "n", "fit", "off by at least", "winner"]
-    aligned = columns([[*row[:-1], "|"] for row in (header, *rows)])
+    aligned = before_last_column([header, *rows])
     lines = []
     for start, row in zip(aligned, (header, *rows), strict=True):
         style: Style = "bold" if row is header else "red" if row[2] in ("poor", "error") else ""
-        lines += wrapped(row[-1], style, first=start[:-1], rest=" " * (display_width(start) - 1))
+        lines += wrapped(row[-1], style, first=start, rest=" " * display_width(start))
     return lines

@@ -4,6 +4,7 @@ from math import sqrt
 
 import numpy as np
 
+from scheffe_cli.bounds.censored import uneven_censoring
 from scheffe_cli.learners.names import spoken
 from scheffe_cli.report.parameters import location_digits, stated
 from scheffe_cli.report.sentences import as_seen, estimator
@@ -39,7 +40,7 @@ def fit(result: Result) -> str:
     assert result.judgement is not None
     size = counted(result.sample.n, "value")
     misfit = below(result.judgement.misfit)
-    gap = 0.0 if result.miss is None else abs(result.miss.expected - result.miss.observed)
+    gap = 0.0 if result.miss is None else result.miss.gap
     least = "about" if result.judgement.basis == "censoring as independent" else "at least"
     roughly = ", by an approximate test" * (result.judgement.basis == "censoring as independent")
     wrong = "some probability"
@@ -58,9 +59,9 @@ def fit(result: Result) -> str:
 
 
 def error(result: Result) -> str:
-    proved, censoring = result.bounds, result.sample.censoring
-    if censoring is not None and not censoring.common and result.miss is not None:
-        gap = number(abs(result.miss.expected - result.miss.observed), 2)
+    proved, censoring = result.bounds, uneven_censoring(result.sample)
+    if censoring is not None and result.miss is not None:
+        gap = number(result.miss.gap, 2)
         return f"Its largest miss is about {gap}, by {estimator(censoring)} estimate."
     limits = [limit for limit in (proved.range_upper, proved.tv_upper) if limit is not None]
     if min(limits, default=1) >= 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scheffe_cli.bounds.censored import uneven_censoring
 from scheffe_cli.data.sample import Censoring, Sample
 from scheffe_cli.result import Result
 from scheffe_cli.words import (
@@ -111,8 +112,7 @@ def bounds(result: Result) -> Iterator[str]:
         # The verdict on a fit is about these very rows, and may be harsher.
         ordered = result.dependent and result.fitted
         yield f"Allowing for the rows' order, t{text[1:]}" if ordered else text
-    censoring = result.sample.censoring
-    if censoring is not None and not censoring.common and (proved.range_upper or 1) < 1:
+    if uneven_censoring(result.sample) and (proved.range_upper or 1) < 1:
         yield (
             "Whatever the censored values are, its probability for any range is right to within "
             f"{above(proved.range_upper or 1)}."

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from scheffe_cli.report.summary import summary
 from scheffe_cli.report.win_table import win_table
 from scheffe_cli.result import Result
 from scheffe_cli.winner import Winner
-from scheffe_cli.words import WIDTH, Line, Style, listing, plain, wrapped
+from scheffe_cli.words import WIDTH, Line, Style, labelled, listing, plain, wrapped
 
 _COLOURS: dict[str | None, Style] = {"good": "green", "close": "green", "poor": "red"}
 _MOST_TERMS, _MOST_FAILURES = 12, 10
@@ -37,8 +38,7 @@ def report(result: Result) -> list[Line]:
     return [line for section in sections if section for line in (Line(""), *section)][1:]
 
 
-def _field(label: str, text: str, style: Style = "") -> list[Line]:
-    return wrapped(text, style, first=label.ljust(LABEL_WIDTH), rest=" " * LABEL_WIDTH)
+_field = partial(labelled, width=LABEL_WIDTH)
 
 
 def _headline(result: Result) -> Iterator[Line]:

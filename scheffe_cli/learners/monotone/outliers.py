@@ -10,7 +10,7 @@ from math import log
 
 import numpy as np
 
-from scheffe_cli.arrays import Bools, Floats
+from scheffe_cli.arrays import Bools, Floats, runs
 from scheffe_cli.data.sample import Sample
 from scheffe_cli.fitting.bins import bin_sample
 from scheffe_cli.fitting.outliers import find_outliers
@@ -92,9 +92,8 @@ def _bumps(sample: Sample, density: Staircase) -> list[Stretch]:
     """The runs of pieces above the running minimum, where they reach far above it."""
     floor = np.minimum.accumulate(density.heights)
     raised: Bools = density.heights > floor
-    runs = np.flatnonzero(np.diff(raised, prepend=False, append=False)).reshape(-1, 2)
     found = []
-    for first, stop in runs.tolist():
+    for first, stop in runs(raised).tolist():
         if density.heights[first:stop].max() > _APART * floor[first]:
             ends: Floats = density.edges[[first, stop]]
             kept = floor[first] * (ends[1] - ends[0]) / density.masses[first:stop].sum()
